@@ -1,0 +1,14 @@
+//! Source files, positions in them, and the one kind of message that every stage reports.
+
+mod diagnostic;
+mod files;
+pub mod limits;
+mod render;
+mod span;
+mod suggestions;
+
+pub use diagnostic::{Diagnostic, Edit, Fix, Label, Severity, has_errors};
+pub use files::{FileId, Files, Position, SourceFile};
+pub use render::{printable, render};
+pub use span::{Origin, Role, Span};
+pub use suggestions::{closest_name, stray_character, undecodable};

@@ -1,0 +1,13 @@
+//! The native tests, as one binary so that they link once.
+#![cfg(not(target_arch = "wasm32"))]
+
+mod c;
+mod codegen;
+mod debugger;
+mod exceptions;
+mod libc;
+mod machine;
+mod python;
+mod python_runtime;
+mod share;
+mod toolchain;
