@@ -1,0 +1,86 @@
+// The commands behind `npm start`, `npm test` and the rest. Each installs what it needs first.
+
+import { join } from "node:path";
+import {
+  installLinters,
+  installNpmPackages,
+  installTestPrograms,
+  installWasmBindgen,
+  installWasmTarget,
+  WASM_TARGET,
+} from "./install.js";
+import { fail, root, run } from "./shell.js";
+import { buildDevelopmentWasm, buildWasm } from "./wasm.js";
+
+const [name = "", ...rest] = process.argv.slice(2);
+
+function build() {
+  installNpmPackages();
+  buildWasm();
+  run("npx", ["vite", "build"]);
+}
+
+function testWasm() {
+  installWasmTarget();
+  const args = ["test", "--target", WASM_TARGET, "--test", "wasm"];
+  const env = {
+    CARGO_TARGET_WASM32_UNKNOWN_UNKNOWN_RUNNER: join(
+      installWasmBindgen(),
+      "wasm-bindgen-test-runner",
+    ),
+    WASM_BINDGEN_TEST_TIMEOUT: "300",
+    WASM_BINDGEN_TEST_WEBDRIVER_JSON: join(root, "tests/wasm/webdriver.json"),
+  };
+  run("cargo", args, env);
+  run("cargo", args, {
+    ...env,
+    WASM_BINDGEN_USE_DEDICATED_WORKER: "1",
+    CHROMEDRIVER: "chromedriver",
+  });
+}
+
+/** @type {Record<string, () => void>} */
+const commands = {
+  build,
+  wasm: rest.includes("--dev") ? buildDevelopmentWasm : buildWasm,
+  start() {
+    build();
+    run("npx", ["vite", "preview", ...rest]);
+  },
+  dev() {
+    installNpmPackages();
+    buildDevelopmentWasm();
+    run("npx", ["vite", ...rest]);
+  },
+  test() {
+    installTestPrograms();
+    build();
+    run("cargo", ["test"]);
+    testWasm();
+    run("node", ["--test", "tests/package/"]);
+    run("npx", ["playwright", "test"]);
+  },
+  lint() {
+    installNpmPackages();
+    installLinters();
+    // The page's types come from the wasm build.
+    buildWasm();
+    run("cargo", ["fmt", "--check"]);
+    run("cargo", ["clippy", "--all-targets", "--", "-D", "warnings"]);
+    run("cargo", [
+      "clippy",
+      "--target",
+      WASM_TARGET,
+      "--lib",
+      "--test",
+      "wasm",
+      "--",
+      "-D",
+      "warnings",
+    ]);
+    run("npx", ["biome", "ci", "--error-on-warnings"]);
+    run("npx", ["tsc"]);
+  },
+};
+
+(commands[name] ?? fail(`The commands are: ${Object.keys(commands).join(", ")}.`))();

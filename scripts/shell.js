@@ -1,0 +1,63 @@
+// Runs other programs from the project's root, and stops at the first that fails.
+
+import { spawnSync } from "node:child_process";
+import { existsSync } from "node:fs";
+import { homedir } from "node:os";
+import { delimiter, join } from "node:path";
+import { fileURLToPath } from "node:url";
+
+export const root = fileURLToPath(new URL("..", import.meta.url));
+
+/** Slow things are kept outside the checkout, so that a fresh clone reuses them. */
+export const cache = join(process.env.XDG_CACHE_HOME ?? join(homedir(), ".cache"), "landingpad");
+
+const windows = process.platform === "win32";
+
+/**
+ * @param {string} message
+ * @returns {never}
+ */
+export function fail(message) {
+  console.error(`\n${message}`);
+  process.exit(1);
+}
+
+/**
+ * @param {string} command
+ * @param {string[]} args
+ * @param {Record<string, string>} [env]
+ */
+export function run(command, args, env = {}) {
+  console.error(`\n> ${command} ${args.join(" ")}`);
+  const { status, error } = spawnSync(command, args, {
+    cwd: root,
+    // Progress goes to stderr, since `npm pack` prints its result on stdout.
+    stdio: ["inherit", 2, 2],
+    env: { ...process.env, ...env },
+    // On Windows, npm and npx are batch files.
+    shell: windows && ["npm", "npx"].includes(command),
+  });
+  if (status !== 0) fail(`${command} failed${error ? `: ${error.message}` : ""}`);
+}
+
+/**
+ * What a command prints.
+ * @param {string} command
+ * @param {string[]} args
+ */
+export function read(command, args) {
+  const { status, stdout, stderr } = spawnSync(command, args, { cwd: root, encoding: "utf8" });
+  if (status !== 0) fail(`${command} failed: ${stderr}`);
+  return stdout.trim();
+}
+
+/**
+ * The full path of a program on PATH, if it is there.
+ * @param {string} program
+ */
+export function which(program) {
+  const folders = (process.env.PATH ?? "").split(delimiter);
+  return folders
+    .map((folder) => join(folder, windows ? `${program}.exe` : program))
+    .find(existsSync);
+}
