@@ -43,6 +43,11 @@ impl Span {
         Span { start: self.end, ..self }
     }
 
+    /// The end of a construct, such as a function's closing brace.
+    pub fn last_byte(self) -> Span {
+        Span { start: self.end.saturating_sub(1).max(self.start), ..self }
+    }
+
     pub fn contains(self, other: Span) -> bool {
         self.file == other.file && self.start <= other.start && other.end <= self.end
     }

@@ -1,0 +1,167 @@
+//! How LLVM spells names, types and constants.
+
+use crate::ir::*;
+use crate::views::MappedText;
+use cranelift_entity::SecondaryMap;
+use rustc_hash::FxHashMap;
+use std::fmt::Write;
+
+/// The spelling of each symbol and shape of one module.
+pub struct Speller<'m> {
+    pub module: &'m Module,
+    symbols: SecondaryMap<Symbol, String>,
+    shapes: SecondaryMap<Shape, String>,
+}
+
+impl<'m> Speller<'m> {
+    pub fn new(module: &'m Module) -> Self {
+        let mut symbols = SecondaryMap::new();
+        for (symbol, declaration) in module.symbols.iter() {
+            symbols[symbol] = identifier('@', &declaration.name);
+        }
+        let mut shapes: SecondaryMap<Shape, String> = SecondaryMap::new();
+        let mut struct_names: FxHashMap<&str, u32> = FxHashMap::default();
+        struct_names.insert("dynamic_type_struct", 1);
+        for (shape, data) in module.shapes.iter() {
+            shapes[shape] = match data {
+                ShapeData::Value(ty) => ty.to_string(),
+                ShapeData::Array { element, length } => {
+                    format!("[{length} x {}]", shapes[*element])
+                }
+                ShapeData::Struct { name, .. } => {
+                    let count = struct_names.entry(name).or_default();
+                    *count += 1;
+                    match *count - 1 {
+                        0 => identifier('%', name),
+                        repeat => identifier('%', &format!("{name}.{repeat}")),
+                    }
+                }
+            };
+        }
+        Speller { module, symbols, shapes }
+    }
+
+    pub fn symbol(&self, symbol: Symbol) -> &str {
+        &self.symbols[symbol]
+    }
+
+    pub fn shape(&self, shape: Shape) -> &str {
+        &self.shapes[shape]
+    }
+
+    pub fn has_dynamic_shape(&self) -> bool {
+        self.module.shapes.iter().any(|(_, data)| *data == ShapeData::Value(Type::DYNAMIC))
+    }
+
+    pub fn print_struct_types(&self, out: &mut MappedText) {
+        for (shape, data) in self.module.shapes.iter() {
+            if let ShapeData::Struct { fields, .. } = data {
+                let fields: Vec<_> = fields.iter().map(|&field| self.shape(field)).collect();
+                out.plain(format_args!("{} = type {{ {} }}", self.shape(shape), fields.join(", ")));
+            }
+        }
+    }
+
+    /// A parameter's type and attributes.
+    pub fn write_param(&self, out: &mut String, param: Param) {
+        let ty = param.ty;
+        let _ = match param.passing {
+            Passing::Plain => write!(out, "{ty}"),
+            Passing::SignExtended => write!(out, "{ty} signext"),
+            Passing::ZeroExtended => write!(out, "{ty} zeroext"),
+            Passing::ByValue(shape) => write!(out, "{ty} byval({}) align 8", self.shape(shape)),
+            Passing::StructReturn(shape) => write!(out, "{ty} sret({})", self.shape(shape)),
+        };
+    }
+
+    /// A parameter list, with the text that `suffix` gives after each parameter.
+    pub fn params(&self, signature: &Signature, suffix: impl Fn(usize) -> String) -> String {
+        let mut list = Vec::new();
+        for (index, &param) in signature.fixed_params().iter().enumerate() {
+            let mut text = String::new();
+            self.write_param(&mut text, param);
+            list.push(text + &suffix(index));
+        }
+        list.extend(signature.variadic_after.map(|_| "...".to_owned()));
+        list.join(", ")
+    }
+
+    pub fn attributes(&self, function: Symbol) -> String {
+        let attributes = self.module[function].attributes;
+        let words = [
+            (attributes.nounwind, " nounwind"),
+            (self.module.never_returns(function), " noreturn"),
+            (attributes.cold, " cold"),
+            (attributes.noinline, " noinline"),
+            (attributes.always_inline && !attributes.noinline, " alwaysinline"),
+        ];
+        words.into_iter().filter_map(|(is_set, word)| is_set.then_some(word)).collect()
+    }
+
+    /// A datum's type and value.
+    pub fn datum(&self, datum: &Datum) -> (String, String) {
+        let byte_array = || format!("[{} x i8]", datum.bytes());
+        match *datum {
+            Datum::Int(ty, value) => (ty.to_string(), integer(ty, ty.wrap(value)).to_string()),
+            Datum::Float(ty, bits) => (ty.to_string(), float(ty, bits)),
+            Datum::Bytes(ref bytes) => (byte_array(), format!("c{}", quoted(bytes))),
+            Datum::Zeros(_) => (byte_array(), "zeroinitializer".to_owned()),
+            Datum::Address(symbol, 0) => ("ptr".to_owned(), self.symbol(symbol).to_owned()),
+            Datum::Address(symbol, offset) => {
+                let base = self.symbol(symbol);
+                ("ptr".to_owned(), format!("getelementptr (i8, ptr {base}, i64 {offset})"))
+            }
+        }
+    }
+}
+
+fn identifier(sigil: char, name: &str) -> String {
+    let is_plain = |byte: u8| byte.is_ascii_alphanumeric() || matches!(byte, b'.' | b'_' | b'$');
+    if name.bytes().all(is_plain) && name.starts_with(|first: char| !first.is_ascii_digit()) {
+        format!("{sigil}{name}")
+    } else {
+        format!("{sigil}{}", quoted(name.as_bytes()))
+    }
+}
+
+fn quoted(bytes: &[u8]) -> String {
+    let mut text = String::from('"');
+    for &byte in bytes {
+        match byte {
+            b' '..=b'~' if byte != b'"' && byte != b'\\' => text.push(byte.into()),
+            _ => text += &format!("\\{byte:02X}"),
+        }
+    }
+    text + "\""
+}
+
+pub fn integer(ty: Type, value: i64) -> impl std::fmt::Display {
+    std::fmt::from_fn(move |out| match (ty, value) {
+        (Type::I1, _) => write!(out, "{}", value != 0),
+        (Type::PTR, 0) => out.write_str("null"),
+        (Type::PTR, _) => write!(out, "inttoptr (i64 {value} to ptr)"),
+        _ => write!(out, "{value}"),
+    })
+}
+
+/// Decimal where LLVM reads that back exactly, and otherwise the bits.
+pub fn float(ty: Type, bits: u64) -> String {
+    let value = f64::from_bits(bits);
+    let value = if ty == Type::F32 { f64::from(value as f32) } else { value };
+    let decimal = format!("{value:?}");
+    let is_plain = decimal.contains('.') && !decimal.contains('e');
+    if is_plain { decimal } else { format!("0x{:016X}", value.to_bits()) }
+}
+
+pub fn linkage(linkage: Linkage) -> &'static str {
+    match linkage {
+        Linkage::External => "",
+        Linkage::Internal => "internal ",
+        Linkage::Mergeable => "weak_odr ",
+    }
+}
+
+/// Whether LLVM's form of an intrinsic ends in an "is volatile" argument, which ours leaves out.
+pub fn takes_volatile(intrinsic: Intrinsic) -> bool {
+    matches!(intrinsic, Intrinsic::MemCopy | Intrinsic::MemSet)
+}
