@@ -12,10 +12,10 @@ enum {
     PY_NONE = 1,   // payload 0
     PY_BOOL = 2,   // payload 0 or 1
     PY_INT = 4,
-    PY_STRING = 8, // PyString *
-    PY_LIST = 16,  // PyList *
-    PY_RANGE = 32, // PyRange *
-    PY_FLOAT = 64, // the bits of a double
+    PY_STRING = 8,   // PyString *
+    PY_LIST = 16,    // PyList *
+    PY_RANGE = 32,   // PyRange *
+    PY_FLOAT = 64,   // the bits of a double
     PY_OBJECT = 128, // PyObject *
 };
 
@@ -80,7 +80,7 @@ typedef struct {
 typedef struct {
     PyClass *type; // &py_dict_class
     long length;
-    long used; // how many entries are filled, deleted ones included
+    long used;        // how many entries are filled, deleted ones included
     PyEntry *entries; // in insertion order
     long capacity;
     long mask;
