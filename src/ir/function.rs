@@ -172,6 +172,18 @@ impl Function {
         }
     }
 
+    /// Makes null the addresses of blocks that are gone. Nothing jumps to them, so any value will do.
+    pub fn forget_addresses_of(&mut self, is_gone: impl Fn(Block) -> bool) {
+        let is_dangling = |op: &Op| matches!(*op, Op::BlockAddress(block) if is_gone(block));
+        if self.constants.keys().any(|(_, op)| is_dangling(op)) {
+            self.rewrite_constants(|op| {
+                if is_dangling(op) {
+                    *op = Op::Int(0);
+                }
+            });
+        }
+    }
+
     /// Drops the blocks that the entry cannot reach, and phi entries for edges that do not exist.
     pub fn remove_unreachable_blocks(&mut self) {
         let cfg = Cfg::new(self);
@@ -180,15 +192,7 @@ impl Function {
             let block = self.layout[index];
             self.edit_phis(block, |entries| entries.retain(|&(from, _)| cfg.has_edge(from, block)));
         }
-        let is_dangling = |op: &Op| matches!(*op, Op::BlockAddress(at) if !cfg.is_reachable(at));
-        if self.constants.keys().any(|(_, op)| is_dangling(op)) {
-            // Nothing jumps there, so any address will do.
-            self.rewrite_constants(|op| {
-                if is_dangling(op) {
-                    *op = Op::Int(0);
-                }
-            });
-        }
+        self.forget_addresses_of(|block| !cfg.is_reachable(block));
         if self.personality.is_some() {
             let needs_it = |at: Value| matches!(self[at].op, Op::LandingPad { .. } | Op::Resume(_));
             if !self.instructions().any(needs_it) {
