@@ -13,7 +13,7 @@ pub fn spell<'a>(isa: &Isa, name: &'a str) -> Cow<'a, str> {
             _ => format!("\\x{byte:02x}"),
         };
         format!("@\"{}\"", name.bytes().map(escape).collect::<String>()).into()
-    } else if name == "$" || isa.is_reserved(name) {
+    } else if name == "$" || name.eq_ignore_ascii_case("EQU") || isa.is_reserved(name) {
         format!("@{name}").into()
     } else {
         name.into()
