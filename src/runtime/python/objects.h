@@ -85,6 +85,8 @@ typedef struct {
     long capacity;
     long mask;
     struct PyBucket *buckets;
+    PyValue last_key;    // the key that was last found, or PY_ABSENT,
+    PyEntry *last_entry; // and where: `if k in d: d[k] += 1` searches only once
 } PyDict;
 
 typedef struct {

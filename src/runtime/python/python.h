@@ -129,6 +129,10 @@ PyString *py_string_concat(PyString *left, PyString *right);
 PY_NOTHROW long py_string_equal(PyString *left, PyString *right);
 // The string of each ASCII character: for an ASCII `s`, `s[i]` is `&py_characters[s->bytes[i]]`.
 extern PyString py_characters[128];
+long py_dict_contains(PyValue dict, PyValue key);
+PyValue py_dict_get_item(PyValue dict, PyValue key);
+void py_dict_set_item(PyValue dict, PyValue key, PyValue value);
+long py_set_contains(PyValue set, PyValue item);
 double py_float_floor_divide(double left, double right);
 double py_float_modulo(double left, double right);
 double py_float_power(double left, double right);

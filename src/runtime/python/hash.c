@@ -1,0 +1,95 @@
+// Hashes. Equal values must hash alike, so a number's hash is its value modulo the prime 2^61 - 1,
+// whatever its type. Numbers and tuples hash as in CPython, which puts their sets in the same order.
+#include "runtime.h"
+
+#define HASH_PRIME ((1UL << 61) - 1)
+
+// CPython keeps -1 to report errors.
+static long signed_hash(unsigned long magnitude, long is_negative) {
+    long hash = is_negative ? -magnitude : magnitude;
+    return hash == -1 ? -2 : hash;
+}
+
+static long hash_integer(long number) {
+    if ((unsigned long)number < HASH_PRIME)
+        return number;
+    return signed_hash(magnitude_of(number) % HASH_PRIME, number < 0);
+}
+
+// Modulo the prime, multiplying by a power of two rotates 61 bits.
+static long hash_float(long bits) {
+    long exponent = bits >> 52 & 0x7ff;
+    unsigned long fraction = bits & ((1L << 52) - 1);
+    if (exponent == 0x7ff)
+        return fraction ? 0 : signed_hash(314159, bits < 0);
+    if (exponent > 0)
+        fraction |= 1L << 52;
+    long turn = ((exponent > 0 ? exponent : 1) - 1075 + 61 * 18) % 61;
+    return signed_hash((fraction << turn & HASH_PRIME) | fraction >> (61 - turn), bits < 0);
+}
+
+long py_string_hash(PyString *string) {
+    unsigned long hash = string->size, multiplier = 0x9fb21c651e98df25UL;
+    const char *at = string->bytes;
+    for (const char *end = at + (string->size & -8); at < end; at += 8) {
+        hash = (hash ^ WORD_AT(at)) * multiplier;
+        hash ^= hash >> 29;
+    }
+    unsigned long rest = WORD_AT(at) & ((1UL << 8 * (string->size & 7)) - 1);
+    hash = (hash ^ rest << 8) * multiplier;
+    // Never 0, which means "not yet computed", and never -1.
+    return string->hash = ((hash ^ hash >> 32) >> 2) + 1;
+}
+
+// The rounds of xxHash.
+long py_hash_items(const PyValue *items, long count) {
+    unsigned long first = 11400714785074694791UL, second = 14029467366897019727UL, fifth = 2870177450012600261UL;
+    unsigned long hash = fifth;
+    for (const PyValue *item = items; item < items + count; item++) {
+        unsigned long part = item->payload;
+        if (item->tag != PY_INT || part >= HASH_PRIME) {
+            py_enter(NONE, "while hashing");
+            part = py_hash_of(*item);
+            py_leave();
+        }
+        hash += part * second;
+        hash = (hash << 31 | hash >> 33) * first;
+    }
+    hash += count ^ fifth ^ 3527539;
+    return hash == ULONG_MAX ? 1546275796 : hash;
+}
+
+long py_unhashable(PyValue value) {
+    py_type_error("unhashable type: '%s'", value);
+}
+
+// A class that defines `__eq__` and no `__hash__` has no hash, whatever its base says.
+static long hash_instance(PyValue instance) {
+    for (PyClass *type = AS_OBJECT(instance)->type; type->special_methods; type = type->base) {
+        if (is_given(type->special_methods[SPECIAL_HASH])) {
+            PyValue hash = py_call_unary(SPECIAL_HASH, instance);
+            if (!(hash.tag & PY_INTEGRAL))
+                py_raise_message(&py_TypeError, "__hash__ method should return an integer");
+            return signed_hash(hash.payload, 0);
+        }
+        if (type->special_methods[SPECIAL_HASH].tag | type->special_methods[SPECIAL_COMPARE + PY_EQUAL].tag)
+            py_unhashable(instance);
+    }
+    return instance.payload >> 4;
+}
+
+long py_hash_of(PyValue value) {
+    if (value.tag == PY_STRING)
+        return AS_STRING(value)->hash ? AS_STRING(value)->hash : py_string_hash(AS_STRING(value));
+    if (value.tag <= PY_INT)
+        return hash_integer(value.payload);
+    if (value.tag == PY_OBJECT)
+        return operations_of(value)->hash ? operations_of(value)->hash(value) : hash_instance(value);
+    if (value.tag == PY_FLOAT)
+        return hash_float(value.payload);
+    return value.tag == PY_RANGE ? AS_RANGE(value)->length : py_unhashable(value);
+}
+
+PyValue py_hash(PyValue value) {
+    return int_value(py_hash_of(value));
+}

@@ -1,0 +1,224 @@
+// Making, indexing and comparing strings. A string's bytes follow its header, except in one that
+// `+` is building up, which shares a buffer with the strings before it.
+#include "runtime.h"
+
+// Room at the end of a buffer. A string that ends at `end` can be extended where it lies, since its
+// own bytes do not change. That makes a loop of `s += piece` linear.
+typedef struct {
+    char *end, *limit;
+    long collections; // a later collection may have freed the buffer
+} OpenBuffer;
+
+enum { OPEN_BUFFERS = 4 };
+
+static OpenBuffer open_buffers[OPEN_BUFFERS];
+static unsigned long buffers_opened;
+
+// Where a character was last looked up in non-ASCII text: the next one is usually near.
+static struct {
+    PyString *string;
+    long index, offset, collections;
+} cursor;
+
+PyString py_characters[128];
+
+void py_prepare_characters(void) {
+    static long padded_bytes[128];
+    for (long code = 0; code < 128; code++) {
+        padded_bytes[code] = code;
+        py_characters[code].length = py_characters[code].size = 1;
+        py_characters[code].bytes = (char *)&padded_bytes[code];
+    }
+}
+
+long py_count_characters(const char *bytes, long size) {
+    long i = 0, length = size;
+    while (i + 8 <= size && !(WORD_AT(bytes + i) & 0x8080808080808080UL))
+        i += 8;
+    for (; i < size; i++)
+        length -= (bytes[i] & 0xc0) == 0x80;
+    return length;
+}
+
+OUT_OF_LINE static PyValue copy_to_string(const char *bytes, long size, long length) {
+    if (size == 1 && *bytes >= 0)
+        return string_value(&py_characters[(long)*bytes]);
+    PyString *string = py_string_new(size, length);
+    py_copy_bytes(string->bytes, bytes, size);
+    return py_string_seal(string);
+}
+
+PyValue py_string_from(const char *bytes, long size) {
+    return copy_to_string(bytes, size, py_count_characters(bytes, size));
+}
+
+PyValue py_string_from_literal(const char *literal) {
+    PyText text;
+    py_text_start(&text);
+    py_write_literal(&text, literal);
+    return py_text_finish(&text);
+}
+
+PyValue py_substring(PyString *string, long start, long end) {
+    if (end - start == string->size)
+        return string_value(string);
+    if (is_ascii(string))
+        return copy_to_string(string->bytes + start, end - start, end - start);
+    return py_string_from(string->bytes + start, end - start);
+}
+
+PyString *py_expect_string(PyValue value, const char *format) {
+    if (value.tag != PY_STRING)
+        py_type_error(format, value);
+    return AS_STRING(value);
+}
+
+OUT_OF_LINE static PyString *extend_string(PyString *left, PyString *right) {
+    PyString *string = py_allocate(PY_HOLDS_WORDS, sizeof *string);
+    string->length = left->length + right->length;
+    string->size = left->size + right->size;
+    string->hash = 0;
+    string->bytes = left->bytes;
+
+    OpenBuffer *buffer = open_buffers;
+    while (buffer < open_buffers + OPEN_BUFFERS &&
+           (buffer->end != left->bytes + left->size || buffer->collections != py_heap.collections))
+        buffer++;
+    long is_open = buffer < open_buffers + OPEN_BUFFERS;
+    if (!is_open || buffer->limit - buffer->end < right->size) {
+        long capacity = string->size + string->size / (is_open ? 2 : 8);
+        string->bytes =
+            memcpy(py_allocate_slowly(PY_HOLDS_BYTES, capacity + 8), left->bytes, left->size);
+        if (!is_open)
+            buffer = &open_buffers[buffers_opened++ % OPEN_BUFFERS];
+        buffer->limit = string->bytes + capacity;
+        buffer->collections = py_heap.collections;
+    }
+    py_copy_bytes(string->bytes + left->size, right->bytes, right->size);
+    buffer->end = string->bytes + string->size;
+    return string;
+}
+
+PyString *py_string_concat(PyString *left, PyString *right) {
+    if (left->size >= PY_LONG_STRING)
+        return extend_string(left, right);
+    if (left->size == 0)
+        return right;
+    PyString *string = py_string_new(left->size + right->size, left->length + right->length);
+    py_copy_bytes(string->bytes, left->bytes, left->size);
+    py_copy_bytes(string->bytes + left->size, right->bytes, right->size);
+    py_string_seal(string);
+    return string;
+}
+
+PyValue py_string_repeat(PyString *string, long times) {
+    long size, filled = string->size;
+    if (__builtin_mul_overflow(filled, times, &size) || size > INT_MAX)
+        py_raise_memory();
+    PyString *result = py_string_new(size, string->length * times);
+    if (size > 0)
+        memcpy(result->bytes, string->bytes, filled);
+    for (; filled < size; filled *= 2)
+        memcpy(result->bytes + filled, result->bytes,
+               filled < size - filled ? filled : size - filled);
+    return py_string_seal(result);
+}
+
+long py_byte_offset(PyString *string, long index) {
+    if (is_ascii(string))
+        return index;
+    if (index == string->length)
+        return string->size;
+    if (cursor.string != string || cursor.collections != py_heap.collections ||
+        index < cursor.index - index)
+        cursor.index = cursor.offset = 0;
+    if (string->length - index < index - cursor.index) {
+        cursor.index = string->length;
+        cursor.offset = string->size;
+    }
+    cursor.string = string;
+    cursor.collections = py_heap.collections;
+    for (; cursor.index < index; cursor.index++)
+        py_decode(string->bytes, &cursor.offset);
+    for (; cursor.index > index; cursor.index--)
+        cursor.offset = py_step_back(string->bytes, cursor.offset);
+    return cursor.offset;
+}
+
+OUT_OF_LINE static PyValue wide_string_item(PyString *string, long index) {
+    long start = py_byte_offset(string, index), end = start;
+    py_decode(string->bytes, &end);
+    return copy_to_string(string->bytes + start, end - start, 1);
+}
+
+PyValue py_string_item(PyString *string, long index) {
+    return is_ascii(string) ? string_value(&py_characters[(long)string->bytes[index]])
+                            : wide_string_item(string, index);
+}
+
+PyValue py_string_slice(PyString *string, PySlice *slice) {
+    if (slice->step == 1 && slice->length > 0) {
+        long start = py_byte_offset(string, slice->start);
+        return copy_to_string(string->bytes + start, py_byte_offset(string, slice->stop) - start,
+                              slice->length);
+    }
+    if (is_ascii(string)) {
+        PyString *result = py_string_new(slice->length, slice->length);
+        const char *from = string->bytes + slice->start;
+        long step = slice->length > 1 ? slice->step : 0;
+        for (char *to = result->bytes, *end = to + slice->length; to < end; from += step)
+            *to++ = *from;
+        return py_string_seal(result);
+    }
+    PyText text;
+    py_text_start(&text);
+    for (long i = 0; i < slice->length; i++) {
+        long offset = py_byte_offset(string, slice->start + i * slice->step);
+        py_write_character(&text, py_decode(string->bytes, &offset));
+    }
+    return py_text_finish(&text);
+}
+
+long py_string_equal(PyString *left, PyString *right) {
+    if (left->size != right->size || WORD_AT(left->bytes) != WORD_AT(right->bytes))
+        return 0;
+    return left->size <= 8 || left == right || py_string_order(left, right) == 0;
+}
+
+// UTF-8's bytes order as its code points do.
+long py_string_order(PyString *left, PyString *right) {
+    const unsigned char *a = (unsigned char *)left->bytes, *b = (unsigned char *)right->bytes;
+    const unsigned char *end = a + (left->size < right->size ? left->size : right->size);
+    for (; a < end && WORD_AT(a) == WORD_AT(b); a += 8)
+        b += 8;
+    for (; a < end; a++, b++)
+        if (*a != *b)
+            return *a - *b;
+    return left->size - right->size;
+}
+
+PyValue py_ord(PyValue character) {
+    PyString *string =
+        py_expect_string(character, "ord() expected string of length 1, but %s found");
+    if (string->size == 1)
+        return int_value(string->bytes[0]);
+    if (string->length != 1)
+        py_fail(&py_TypeError, "ord() expected a character, but string of length %d found",
+                string->length);
+    long offset = 0;
+    return int_value(py_decode(string->bytes, &offset));
+}
+
+OUT_OF_LINE static PyValue wide_character(long code) {
+    if (code < 0 || code > 0x10ffff)
+        py_value_error("chr() arg not in range(0x110000)");
+    PyText text;
+    py_text_start(&text);
+    py_write_character(&text, code);
+    return py_text_finish(&text);
+}
+
+PyValue py_chr(PyValue code) {
+    unsigned long number = py_index(code);
+    return number < 128 ? string_value(&py_characters[number]) : wide_character(number);
+}

@@ -1,0 +1,179 @@
+// Changing the case of a string, and asking what kinds of character it has.
+#include "runtime.h"
+
+enum { TO_UPPER, TO_LOWER, TO_FOLDED, TO_SWAPPED, TO_CAPITALIZED, TO_TITLE };
+enum {
+    SHARP_S = 0xdf,
+    DOTTED_I = 0x130,
+    DOT_ABOVE = 0x307,
+    CAPITAL_SIGMA = 0x3a3,
+    FINAL_SIGMA = 0x3c2
+};
+
+static long is_cased(long code) {
+    long category = py_category(code);
+    return category == UNICODE_UPPER || category == UNICODE_LOWER;
+}
+
+// A few letters become two, and sigma has another form at the end of a word.
+static PyValue change_case(PyString *string, long change) {
+    PyText text;
+    py_text_start(&text);
+    long follows_cased = 0;
+    for (long offset = 0; offset < string->size;) {
+        long is_first = offset == 0, code = py_decode(string->bytes, &offset), next = offset;
+        long starts_word =
+            change == TO_TITLE ? !follows_cased : change == TO_CAPITALIZED && is_first;
+        long is_raised = starts_word || change == TO_UPPER ||
+                         (change == TO_SWAPPED && py_category(code) == UNICODE_LOWER);
+        if (code == SHARP_S && (is_raised || change == TO_FOLDED))
+            py_write_literal(&text, starts_word ? "Ss" : is_raised ? "SS" : "ss");
+        else if (is_raised)
+            py_write_character(&text, py_upper_case(code));
+        else if (code == DOTTED_I)
+            py_write_format(&text, "i%c", (long)DOT_ABOVE);
+        else if (change == TO_FOLDED && code != DOTTED_I + 1)
+            py_write_character(&text, py_lower_case(py_upper_case(code)));
+        else if (code == CAPITAL_SIGMA && follows_cased &&
+                 (next == string->size || !is_cased(py_decode(string->bytes, &next))))
+            py_write_character(&text, FINAL_SIGMA);
+        else
+            py_write_character(&text, py_lower_case(code));
+        follows_cased = is_cased(code);
+    }
+    return py_text_finish(&text);
+}
+
+// Flips the case of the 26 letters from `first`, eight bytes at a time: adding to an ASCII byte
+// sets its top bit exactly when the byte has reached a bound.
+static PyValue flip_ascii_letters(PyString *string, long first) {
+    if (string->size == 1) {
+        long code = string->bytes[0];
+        return string_value(&py_characters[(unsigned long)(code - first) < 26 ? code ^ 32 : code]);
+    }
+    unsigned long every_byte = 0x0101010101010101UL;
+    PyString *result = py_string_new(string->size, string->size);
+    for (long i = 0; i < string->size; i += 8) {
+        unsigned long word = WORD_AT(string->bytes + i);
+        unsigned long letters =
+            (word + (128 - first) * every_byte) & ~(word + (128 - first - 26) * every_byte);
+        WORD_AT(result->bytes + i) = word ^ (letters >> 2 & 32 * every_byte);
+    }
+    return py_string_seal(result);
+}
+
+PyValue py_str_upper(PyValue self) {
+    return is_ascii(AS_STRING(self)) ? flip_ascii_letters(AS_STRING(self), 'a')
+                                     : change_case(AS_STRING(self), TO_UPPER);
+}
+
+PyValue py_str_lower(PyValue self) {
+    return is_ascii(AS_STRING(self)) ? flip_ascii_letters(AS_STRING(self), 'A')
+                                     : change_case(AS_STRING(self), TO_LOWER);
+}
+
+PyValue py_str_casefold(PyValue self) {
+    return change_case(AS_STRING(self), TO_FOLDED);
+}
+
+PyValue py_str_swapcase(PyValue self) {
+    return change_case(AS_STRING(self), TO_SWAPPED);
+}
+
+PyValue py_str_capitalize(PyValue self) {
+    return change_case(AS_STRING(self), TO_CAPITALIZED);
+}
+
+PyValue py_str_title(PyValue self) {
+    return change_case(AS_STRING(self), TO_TITLE);
+}
+
+// Sets of categories, one bit each.
+enum {
+    SPACES = 1 << UNICODE_SPACE,
+    DECIMALS = 1 << UNICODE_DECIMAL,
+    DIGITS = DECIMALS | 1 << UNICODE_DIGIT,
+    NUMERICS = DIGITS | 1 << UNICODE_NUMERIC,
+    UPPERS = 1 << UNICODE_UPPER,
+    LOWERS = 1 << UNICODE_LOWER,
+    LETTERS = UPPERS | LOWERS | 1 << UNICODE_LETTER,
+};
+
+static long categories_in(PyString *string) {
+    if (string->size == 1)
+        return 1 << py_category(string->bytes[0]);
+    long categories = 0;
+    for (long offset = 0; offset < string->size;)
+        categories |= 1 << py_category(py_decode(string->bytes, &offset));
+    return categories;
+}
+
+static PyValue has_only(PyValue string, long allowed) {
+    long categories = categories_in(AS_STRING(string));
+    return bool_value(categories != 0 && !(categories & ~allowed));
+}
+
+PyValue py_str_isalpha(PyValue self) {
+    return has_only(self, LETTERS);
+}
+
+PyValue py_str_isdecimal(PyValue self) {
+    return has_only(self, DECIMALS);
+}
+
+PyValue py_str_isdigit(PyValue self) {
+    return has_only(self, DIGITS);
+}
+
+PyValue py_str_isnumeric(PyValue self) {
+    return has_only(self, NUMERICS);
+}
+
+PyValue py_str_isalnum(PyValue self) {
+    return has_only(self, LETTERS | NUMERICS);
+}
+
+PyValue py_str_isspace(PyValue self) {
+    return has_only(self, SPACES);
+}
+
+PyValue py_str_isupper(PyValue self) {
+    return bool_value((categories_in(AS_STRING(self)) & (UPPERS | LOWERS)) == UPPERS);
+}
+
+PyValue py_str_islower(PyValue self) {
+    return bool_value((categories_in(AS_STRING(self)) & (UPPERS | LOWERS)) == LOWERS);
+}
+
+PyValue py_str_isascii(PyValue self) {
+    return bool_value(is_ascii(AS_STRING(self)));
+}
+
+PyValue py_str_istitle(PyValue self) {
+    long follows_cased = 0, has_cased = 0;
+    for (long offset = 0; offset < AS_STRING(self)->size;) {
+        long category = py_category(py_decode(AS_STRING(self)->bytes, &offset));
+        if (category == (follows_cased ? UNICODE_UPPER : UNICODE_LOWER))
+            return bool_value(0);
+        follows_cased = category == UNICODE_UPPER || category == UNICODE_LOWER;
+        has_cased |= follows_cased;
+    }
+    return bool_value(has_cased);
+}
+
+PyValue py_str_isidentifier(PyValue self) {
+    for (long offset = 0; offset < AS_STRING(self)->size;) {
+        long allowed = offset == 0 ? LETTERS : LETTERS | DECIMALS;
+        long code = py_decode(AS_STRING(self)->bytes, &offset);
+        if (code != '_' && !(1 << py_category(code) & allowed))
+            return bool_value(0);
+    }
+    return bool_value(AS_STRING(self)->size > 0);
+}
+
+PyValue py_str_isprintable(PyValue self) {
+    for (long offset = 0; offset < AS_STRING(self)->size;)
+        if (!py_is_printable(py_decode(AS_STRING(self)->bytes, &offset)))
+            return bool_value(0);
+    return bool_value(1);
+}
