@@ -1,1 +1,7 @@
-//! The codegen stage.
+//! The two back ends.
+
+mod frame;
+pub mod vcpu;
+pub mod x86;
+
+pub use frame::{FrameLayout, Slot, SlotKind};

@@ -4,11 +4,13 @@ mod diagnostic;
 mod files;
 pub mod limits;
 mod render;
+mod report;
 mod span;
 mod suggestions;
 
 pub use diagnostic::{Diagnostic, Edit, Fix, Label, Severity, has_errors};
 pub use files::{FileId, Files, Position, SourceFile};
 pub use render::{printable, render};
+pub use report::{Report, ReportLabel};
 pub use span::{Origin, Role, Span};
 pub use suggestions::{closest_name, stray_character, undecodable};

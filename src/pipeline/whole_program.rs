@@ -1,0 +1,67 @@
+//! Gathers all that a native build needs into one module: the other sources, and as much of the
+//! runtime as they reach. The host supplies libc and the unwinder.
+
+use super::library_sources::library_module;
+use super::{Job, Language};
+use crate::diagnostics::{Diagnostic, FileId, Files, Span};
+use crate::ir::{Declaration, Linkage, Module};
+use crate::opt;
+use crate::runtime::Library;
+
+impl Job<'_> {
+    /// Adds the rest of the program to `module`, which came from `file`.
+    pub(super) fn complete_program(&mut self, module: &mut Module, file: FileId) -> Option<()> {
+        let sources = self.project.sources();
+        for &(other, language) in sources.iter().filter(|it| it.0 != file && it.1 != Language::Asm)
+        {
+            let addition = Job::new(self.project, &[]).translate_alone(other, language);
+            let addition = self.accept(addition)?;
+            let clash =
+                addition.symbols.values().find(|it| is_exported(it) && defines(module, &it.name));
+            if let Some(declaration) = clash {
+                let (name, file) = (&declaration.name, &self.project.files[other].name);
+                self.diagnostics
+                    .push(Diagnostic::error(format!("{file} defines `{name}` a second time")));
+                return None;
+            }
+            module.absorb(addition);
+        }
+        if sources.iter().any(|source| source.1 == Language::Python) {
+            add_library(module, Library::Python);
+        }
+        add_library(module, Library::Support);
+        Some(())
+    }
+
+    fn translate_alone(
+        mut self,
+        file: FileId,
+        language: Language,
+    ) -> Result<Module, Vec<Diagnostic>> {
+        self.translate(file, language).ok_or(self.diagnostics)
+    }
+}
+
+fn is_exported(declaration: &Declaration) -> bool {
+    declaration.is_defined && declaration.linkage == Linkage::External
+}
+
+fn defines(module: &Module, name: &str) -> bool {
+    module.find(name).is_some_and(|symbol| is_exported(&module[symbol]))
+}
+
+fn add_library(program: &mut Module, library: Library) {
+    let mut module = library_module(library, program.scheme, &mut Files::default());
+    let used = program.used_symbols();
+    let is_needed =
+        |name: &str| program.find(name).is_some_and(|it| used[it] && !program[it].is_defined);
+    module.retain_reached(|_, declaration| is_needed(&declaration.name));
+    opt::optimize(&mut module, |_, _| {});
+    // Its spans are in files of its own, which the project does not have.
+    for function in &mut module.functions {
+        function.span = Span::NONE;
+        function.values.values_mut().for_each(|instruction| instruction.origin.span = Span::NONE);
+    }
+    module.globals.iter_mut().for_each(|global| global.span = Span::NONE);
+    program.absorb(module);
+}
