@@ -11,14 +11,15 @@
 
 typedef struct Block {
     unsigned size; // with the header; a multiple of 16, plus FOLLOWS_FREE
-    unsigned seal;
+    unsigned short seal;
+    unsigned short requested;      // the low bits of the size that was asked for, for the debugger
     struct Block *next, *previous; // while it is on a list; otherwise the caller's bytes start here
 } Block;
 
 enum { HEADER = 8, SMALLEST = 32, LARGEST_QUICK = 1024, BINS = 32, GROWTH = 64 * 1024 };
 // The block before this one is free, and its last word is its size.
 enum { FOLLOWS_FREE = 1 };
-enum { LIVE = 0x5a17c3e1, QUICK = 0x3c9d62b3, FREE = 0x71e4a8d5, RESERVED = 0x2b86f197 };
+enum { LIVE = 0xc3e1, QUICK = 0x62b3, FREE = 0xa8d5, RESERVED = 0xf197 };
 
 static Block *quick_lists[LARGEST_QUICK / 16 + 1];
 static Block *bins[BINS];
@@ -35,11 +36,11 @@ static Block *block_at(Block *block, long offset) {
 }
 
 static unsigned state_of(Block *block) {
-    return block->seal ^ (unsigned)(size_t)block;
+    return block->seal ^ (unsigned short)(size_t)block;
 }
 
 static void set_state(Block *block, unsigned state) {
-    block->seal = state ^ (unsigned)(size_t)block;
+    block->seal = state ^ (size_t)block;
 }
 
 static size_t block_size_for(size_t bytes) {
@@ -164,6 +165,11 @@ static Block *cut_from_run(size_t size) {
     return block;
 }
 
+static void *hand_out(Block *block, size_t bytes) {
+    block->requested = bytes;
+    return &block->next;
+}
+
 static void *out_of_memory(void) {
     errno = ENOMEM;
     return NULL;
@@ -177,11 +183,11 @@ void *malloc(size_t bytes) {
             __fault("the heap is damaged: something wrote outside a block, or to a freed one");
         quick_lists[size / 16] = block->next;
         set_state(block, LIVE);
-        return &block->next;
+        return hand_out(block, bytes);
     }
     if (bytes > INT_MAX || !run_holds(size))
         return out_of_memory();
-    return &cut_from_run(size)->next;
+    return hand_out(cut_from_run(size), bytes);
 }
 
 void *calloc(size_t count, size_t size) {
@@ -200,7 +206,7 @@ void *aligned_alloc(size_t alignment, size_t bytes) {
     size_t gap = -(size_t)&run->next & (alignment - 1);
     if (gap > 0)
         release(cut_from_run(gap < SMALLEST ? gap + alignment : gap));
-    return &cut_from_run(size)->next;
+    return hand_out(cut_from_run(size), bytes);
 }
 
 static int is_in_heap(Block *block) {
@@ -265,10 +271,8 @@ void *realloc(void *memory, size_t bytes) {
         return out_of_memory();
     Block *block = live_block(memory);
     size_t old_size = size_of(block), size = block_size_for(bytes);
-    if (size > old_size && extend_block(block, size - old_size))
-        return memory;
-    if (size <= old_size && old_size - size < LARGEST_QUICK + size)
-        return memory;
+    if (size > old_size ? extend_block(block, size - old_size) : old_size - size < GROWTH / 2)
+        return hand_out(block, bytes);
     void *moved = malloc(bytes);
     if (moved) {
         memcpy(moved, memory, (size < old_size ? size : old_size) - HEADER);

@@ -55,13 +55,14 @@ void py_reraise(PyInstance *exception) {
 
 OUT_OF_LINE PyInstance *py_try(void (*action)(void *), void *context) {
     long depth = py_depth;
+    // clang-format off
     try {
         action(context);
-    }
-    catch(PyError exception) {
+    } catch (PyError exception) {
         py_depth = depth;
         return (PyInstance *)exception;
     }
+    // clang-format on
     return NULL;
 }
 
