@@ -160,6 +160,11 @@ impl Checker<'_> {
     fn stepped_type(&mut self, pointer: ExprId) -> Type {
         match self.types().pointee(self.ty(pointer)) {
             Some(target) if target.is_void() => Type::CHAR,
+            Some(target) if self.types().is_function(target) => {
+                let warning = Diagnostic::warning("arithmetic on a function's address").label(self.span(pointer), "this is a function");
+                self.report(warning.hint("to call it, add `()`"));
+                Type::CHAR
+            }
             target => self.require_complete(target.unwrap_or(Type::ERROR), self.span(pointer)),
         }
     }
@@ -210,7 +215,8 @@ impl Checker<'_> {
     ) -> ExprId {
         let is_equality = matches!(operator, Operator::Equal | Operator::NotEqual);
         let is_literal = |side: ExprId| matches!(self.program.exprs[side].kind, ExprKind::AddressOf(place) if matches!(self.program.exprs[place].kind, ExprKind::String(_)));
-        let has_null = self.is_null_constant(left) || self.is_null_constant(right);
+        let is_null_for = |null: ExprId, other: ExprId| self.is_null_constant(null) && self.types().is_pointer(self.ty(other));
+        let has_null = is_null_for(left, right) || is_null_for(right, left);
         let targets = self.types().pointee(self.ty(left)).zip(self.types().pointee(self.ty(right)));
         let problem = match targets {
             Some(_) if (is_literal(left) || is_literal(right)) && !has_null => {

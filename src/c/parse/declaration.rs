@@ -2,7 +2,7 @@
 
 use super::combinators::*;
 use super::expression::{arguments, assignment, conditional, type_or_expression};
-use super::recovery::{Problem, semicolon};
+use super::recovery::{Problem, semicolon, warn};
 use super::state::{Meaning, Nesting, State};
 use super::statement::node;
 use crate::c::ast::{
@@ -52,9 +52,7 @@ pub fn specifiers<'a>() -> Rule<'a, Specifiers> {
     let modifiers = modifier.clone().repeated().collect::<Vec<_>>();
     let is_named = |state: &State, at| {
         let is_abstract = || {
-            state.is_undeclared(at)
-                && state.declared.depth() > 0
-                && matches!(state.kind(at + 1), Star | CloseParen | Comma)
+            state.is_undeclared(at) && state.declared.depth() > 0 && matches!(state.kind(at + 1), Star | CloseParen | Comma)
         };
         state.is_typedef(at) || !state.is_class(at) && (state.is_unknown_type(at) || is_abstract())
     };
@@ -108,9 +106,11 @@ fn record<'a>() -> Rule<'a, Specifier> {
         bit_width,
         initializer: None,
     });
-    let member = typed(call(|grammar| &grammar.specifiers))
-        .then(list_before(Semicolon, declarator))
-        .then_ignore(semicolon())
+    let untyped = when(|state, at| state.is_undeclared(at) && state.kind(at + 1) == Semicolon).ignore_then(expected("a type"));
+    let unfinished = when(|state, at| state.kind(at) == CloseBrace).ignore_then(warn("missing `;`", "the last member needs one too"));
+    let extra = token(Semicolon).ignore_then(warn("extra `;`", "standard C allows only one here")).repeated();
+    let member = untyped.or(typed(call(|grammar| &grammar.specifiers)))
+        .then(list_before(Semicolon, declarator)).then_ignore(unfinished.or(semicolon()))
         .map_with(|(specifiers, declarators), matched| Declaration {
             specifiers,
             declarators,
@@ -118,7 +118,7 @@ fn record<'a>() -> Rule<'a, Specifier> {
             span: span(matched),
         });
     let member =
-        unless(CloseBrace).ignore_then(member.rule()).padded_by(token(Semicolon).repeated());
+        unless(CloseBrace).ignore_then(member.rule()).padded_by(extra);
     let members =
         nested(Nesting::Brackets, member.repeated().collect()).then_ignore(expect(CloseBrace));
     let starts = |state: &State, at| matches!(state.kind(at), Struct | Union) || state.is_class(at);

@@ -50,6 +50,16 @@ pub fn semicolon<'a>() -> impl Syntax<'a, ()> {
     })
 }
 
+/// Matches nothing, and warns about the token before: gcc accepts it, and standard C does not.
+pub fn warn<'a>(title: &'static str, label: &'static str) -> impl Syntax<'a, ()> {
+    custom(move |input: &mut Reader<'a, '_>| {
+        let (at, state) = (position(input), input.state());
+        let warning = Diagnostic::warning(title).label(state.span(at - 1..at), label);
+        report(&mut state.diagnostics, warning);
+        Ok(())
+    })
+}
+
 pub fn recovering<'a>(statement: Rule<'a, StmtId>) -> impl Syntax<'a, StmtId> {
     let skip = custom(|input: &mut Reader<'a, '_>| {
         let start = position(input);

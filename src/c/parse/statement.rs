@@ -3,7 +3,7 @@
 use super::combinators::*;
 use super::declaration::{parameter, range};
 use super::expression::expression;
-use super::recovery::{Problem, recovering, semicolon};
+use super::recovery::{Problem, recovering, semicolon, warn};
 use super::state::{Nesting, State};
 use crate::c::Dialect;
 use crate::c::ast::{Catch, ExprId, Label, StmtId, StmtKind};
@@ -143,7 +143,8 @@ fn labelled<'a>() -> Rule<'a, StmtKind> {
     ));
     let label = label.map_with(|label, matched| (label, span(matched))).then_ignore(expect(Colon));
     let labels = when(State::starts_label).ignore_then(label).repeated().at_least(1).collect();
-    let nothing = node(when(|state, at| state.kind(at) == CloseBrace).map(|()| StmtKind::Empty));
+    let nothing = when(|state, at| state.kind(at) == CloseBrace).ignore_then(warn("this label has no statement", "C before C23 needs a `;` after it"));
+    let nothing = node(nothing.map(|()| StmtKind::Empty));
     labels.then(nothing.or(item())).map(|(labels, stmt)| StmtKind::Labelled(labels, stmt)).rule()
 }
 
