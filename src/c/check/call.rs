@@ -4,7 +4,8 @@ use super::Checker;
 use super::conversion::Purpose;
 use super::scope::Binding;
 use crate::c::ast::Identifier;
-use crate::c::messages::counted;
+use crate::c::literal::long_double;
+use crate::c::messages::{counted, did_you_mean};
 use crate::c::typed::{Constant, ExprId, ExprKind, FunctionId};
 use crate::c::types::{Signature, Type};
 use crate::diagnostics::{Diagnostic, Span};
@@ -29,6 +30,12 @@ impl Checker<'_> {
         }
         let earlier = self.linked.get(&name.name).copied();
         let real = if is_own { None } else { self.library_binding(name.name) };
+        if let Some(stem) = text.strip_suffix('l').filter(|_| !is_own && real.is_none()) {
+            let stem = self.names.intern(stem);
+            if self.header_declaring(stem) == Some("math.h") {
+                return self.reject(did_you_mean(long_double(name.span), name.span, &self.names[stem]));
+            }
+        }
         if !(self.has_words && real.is_some())
             && self.called_undeclared.insert(name.name)
             && !self.excused.contains(&name.name)

@@ -178,7 +178,7 @@ impl Checker<'_> {
         let Some(signature) = self.types().signature(item.ty) else { return item.ty };
         let name = item.name.name;
         // C-- cannot write libc's types, and `int printf();` does not, so the real ones are used.
-        if (self.has_words || !signature.is_prototype)
+        if (self.has_words || !signature.is_prototype && !self.linked.contains_key(&name))
             && !self.defined_in_file.contains_key(&name)
             && let Some(Binding::Function(real)) = self.library_binding(name)
         {

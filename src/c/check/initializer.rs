@@ -227,8 +227,7 @@ impl Checker<'_> {
         let value = &self.program.exprs[value];
         match self.types().kind(ty) {
             _ if value.ty.is_error() => true,
-            Kind::Array(..) => {
-                self.holds_characters(ty) && matches!(value.kind, ExprKind::String(_))
+            Kind::Array(element, _) => { self.types().is_integer(element) && matches!(value.kind, ExprKind::String(_))
             }
             Kind::Record(_) => ty.unqualified() == value.ty.unqualified(),
             _ => true,

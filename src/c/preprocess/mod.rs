@@ -29,6 +29,10 @@ const PREDEFINED: &str = r#"
 #define __LANDINGPAD__ 1
 #define __LP64__ 1
 #define __CHAR_BIT__ 8
+#define __INT_MAX__ 0x7fffffff
+#define __INT32_MAX__ 0x7fffffff
+#define __LONG_MAX__ 0x7fffffffffffffffL
+#define __LONG_LONG_MAX__ 0x7fffffffffffffffLL
 #define __DATE__ "Jan  1 1970"
 #define __TIME__ "00:00:00"
 #define __FUNCTION__ __func__
@@ -130,6 +134,7 @@ fn classify(token: &mut Token, names: &Names) -> Result<(), Diagnostic> {
                 "__int128" | "__int128_t" | "__uint128_t" => "128-bit integers are",
                 "__auto_type" => "`__auto_type` is",
                 "__label__" => "local labels are",
+"__builtin_types_compatible_p" => "`__builtin_types_compatible_p` is",
                 _ => return Ok(()),
             };
             Err(Diagnostic::error(format!("{feature} not supported")).label(span, "used here"))
