@@ -65,7 +65,8 @@ impl Term {
     }
 
     fn can_fault(self) -> bool {
-        matches!(self, Term::Load(..)) || matches!(self, Term::Binary(op, ..) if op.operation.divides())
+        matches!(self, Term::Load(..))
+            || matches!(self, Term::Binary(op, ..) if op.operation.divides())
     }
 
     /// Whether it reads any of a set of slots.
@@ -143,7 +144,8 @@ impl Lowering<'_> {
             // The later jump wins if its condition holds; otherwise the earlier one stands.
             (Some(later), Some((earlier, mut other))) => {
                 if let Some(earlier) = earlier {
-                    let choice = Term::Select(self.ready(earlier), other, Value::Constant(self.next()));
+                    let choice =
+                        Term::Select(self.ready(earlier), other, Value::Constant(self.next()));
                     other = self.emit(choice);
                 }
                 let choice = Term::Select(self.ready(later), target, other);
@@ -221,7 +223,9 @@ impl Lowering<'_> {
                     offset => Term::Binary(ADD, Value::Slot(base), Value::Constant(offset)),
                 }
             }
-            (ADD, Some((slot::ZERO, offset)), _) => Term::Binary(ADD, right, Value::Constant(offset)),
+            (ADD, Some((slot::ZERO, offset)), _) => {
+                Term::Binary(ADD, right, Value::Constant(offset))
+            }
             _ => Term::Binary(op, self.ready(left), right),
         }
     }

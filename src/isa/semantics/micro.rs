@@ -43,20 +43,55 @@ pub struct Address {
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum MicroOp {
-    Move { to: Slot, from: Value },
-    Unary { op: UnaryOp, to: Slot, from: Value },
+    Move {
+        to: Slot,
+        from: Value,
+    },
+    Unary {
+        op: UnaryOp,
+        to: Slot,
+        from: Value,
+    },
     /// Faults on a division by zero.
-    Binary { op: BinaryOp, to: Slot, left: Value, right: Value },
-    Select { to: Slot, condition: Value, yes: Value, no: Value },
-    Load { to: Slot, from: Address, signed: bool },
+    Binary {
+        op: BinaryOp,
+        to: Slot,
+        left: Value,
+        right: Value,
+    },
+    Select {
+        to: Slot,
+        condition: Value,
+        yes: Value,
+        no: Value,
+    },
+    Load {
+        to: Slot,
+        from: Address,
+        signed: bool,
+    },
     /// Faults unless the address is writable memory. It guards an instruction's later stores.
-    Probe { at: Address },
-    Store { to: Address, from: Value },
+    Probe {
+        at: Address,
+    },
+    Store {
+        to: Address,
+        from: Value,
+    },
     /// Faults unless the value is zero.
-    Trap { condition: Value },
+    Trap {
+        condition: Value,
+    },
     /// Jumps if the comparison holds.
-    Branch { op: BinaryOp, left: Value, right: Value, target: Value },
-    Jump { target: Value },
+    Branch {
+        op: BinaryOp,
+        left: Value,
+        right: Value,
+        target: Value,
+    },
+    Jump {
+        target: Value,
+    },
 }
 
 pub type MicroOps = SmallVec<[MicroOp; 2]>;
@@ -95,7 +130,9 @@ impl MicroOp {
     /// The memory that it touches.
     pub fn address(self) -> Option<Address> {
         match self {
-            Self::Load { from: at, .. } | Self::Probe { at } | Self::Store { to: at, .. } => Some(at),
+            Self::Load { from: at, .. } | Self::Probe { at } | Self::Store { to: at, .. } => {
+                Some(at)
+            }
             _ => None,
         }
     }

@@ -33,7 +33,10 @@ pub(super) enum Node {
     Next,
     Named(Slot),
     Register(NodeId),
-    Memory { bytes: u8, address: NodeId },
+    Memory {
+        bytes: u8,
+        address: NodeId,
+    },
     Unary(UnaryOp, NodeId),
     Binary(BinaryOp, NodeId, NodeId),
     Choice(NodeId, NodeId, NodeId),
@@ -116,7 +119,8 @@ impl<'a> Parser<'a> {
     fn line(&mut self, span: Span, text: &'a str) -> Parsed<()> {
         let text = text.split('#').next().unwrap_or_default();
         let start = span.start as usize;
-        let locate = |range: Range<usize>| Span::new(span.file, start + range.start..start + range.end);
+        let locate =
+            |range: Range<usize>| Span::new(span.file, start + range.start..start + range.end);
         self.end = locate(text.trim_end().len()..text.trim_end().len());
         for (token, range) in Token::lexer(text).spanned() {
             if token.is_err() {
@@ -150,9 +154,11 @@ impl<'a> Parser<'a> {
             let place = self.operand()?;
             match self.semantics.nodes[place] {
                 Node::Memory { .. } if condition.is_some_and(|node| !self.is_fixed(node)) => {
-                    return Err(Diagnostic::error("a store cannot depend on a register or on memory")
-                        .label(span, "this store has such a condition")
-                        .hint("store a choice instead: `M64[a] = condition ? value : M64[a]`"));
+                    return Err(Diagnostic::error(
+                        "a store cannot depend on a register or on memory",
+                    )
+                    .label(span, "this store has such a condition")
+                    .hint("store a choice instead: `M64[a] = condition ? value : M64[a]`"));
                 }
                 Node::Memory { .. } | Node::Named(_) | Node::Register(_) | Node::Pc => {}
                 _ => {
@@ -336,7 +342,8 @@ impl<'a> Parser<'a> {
 
 fn unexpected(wanted: &str, found: &str, span: Span) -> Diagnostic {
     let found = if found.is_empty() { "the end of the line".into() } else { format!("`{found}`") };
-    Diagnostic::error(format!("expected {wanted} in this `S` line")).label(span, format!("found {found}"))
+    Diagnostic::error(format!("expected {wanted} in this `S` line"))
+        .label(span, format!("found {found}"))
 }
 
 fn number(text: &str, span: Span) -> Parsed<u64> {
@@ -345,5 +352,7 @@ fn number(text: &str, span: Span) -> Parsed<u64> {
         Some(("0b" | "0B", digits)) => u64::from_str_radix(digits, 2),
         _ => text.parse(),
     };
-    value.map_err(|_| Diagnostic::error(format!("`{text}` is not a 64-bit number")).label(span, "here"))
+    value.map_err(|_| {
+        Diagnostic::error(format!("`{text}` is not a 64-bit number")).label(span, "here")
+    })
 }
