@@ -91,6 +91,12 @@ impl Shapes {
         self.entries[shape].align
     }
 
+    /// The alignment of a variable on the stack, which System V raises for larger arrays.
+    pub fn slot_align(&self, shape: Shape) -> u64 {
+        let is_array = matches!(self.data(shape), ShapeData::Array { .. });
+        if is_array && self.size(shape) >= 16 { 16 } else { self.align(shape) }
+    }
+
     /// Where a field of a struct, or a half of a pair, starts.
     pub fn offset(&self, shape: Shape, field: u32) -> u64 {
         match self.data(shape) {

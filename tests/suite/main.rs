@@ -1,7 +1,10 @@
 //! The native tests, as one binary so that they link once.
 #![cfg(not(target_arch = "wasm32"))]
 
+pub mod harness;
+
 mod c;
+mod cases;
 mod codegen;
 mod debugger;
 mod exceptions;

@@ -63,7 +63,10 @@ impl<'a> BodyPrinter<'a> {
         let shape = |shape| self.speller.shape(shape);
         let volatile = |access| if access == Access::Volatile { "volatile " } else { "" };
         match instruction.op {
-            Op::Alloca { shape: slot } => write!(out, "alloca {}", shape(slot)),
+            Op::Alloca { shape: slot } => {
+                let align = self.speller.module.shapes.slot_align(slot);
+                write!(out, "alloca {}, align {align}", shape(slot))
+            }
             Op::DynamicAlloca { bytes } => write!(out, "alloca i8, {}, align 16", typed(bytes)),
             Op::Load { address, access } => {
                 write!(out, "load {}{ty}, {}", volatile(access), typed(address))
