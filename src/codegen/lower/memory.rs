@@ -3,7 +3,7 @@
 use super::{Extension, Fact, Halves, Lowering, scalars};
 use crate::codegen::code::{Displacement, Op, Operand, Routine};
 use crate::codegen::frame::{STACK_ALIGNMENT, SlotKind};
-use crate::ir::{Access, BinaryOp, Shape, Type, Value};
+use crate::ir::{Access, BinaryOp, Shape, ShapeData, Type, Value};
 
 /// A longer copy or fill is left to a routine.
 const LONGEST_INLINE: i64 = 96;
@@ -56,7 +56,11 @@ fn pieces(length: i64) -> impl Iterator<Item = (i32, u8)> {
 
 impl Lowering<'_> {
     pub(super) fn local(&mut self, value: Value, shape: Shape) -> Operand {
-        let (bytes, align) = (self.module.shapes.size(shape), self.module.shapes.align(shape));
+        let shapes = &self.module.shapes;
+        let bytes = shapes.size(shape);
+        // System V aligns an array of 16 bytes or more to 16.
+        let is_wide = bytes >= 16 && matches!(shapes.data(shape), ShapeData::Array { .. });
+        let align = if is_wide { 16 } else { shapes.align(shape) };
         self.code.frame.is_addressed = true;
         Operand::Frame(self.code.frame.add(SlotKind::Local(value), bytes, align))
     }
