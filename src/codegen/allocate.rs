@@ -31,7 +31,10 @@ pub struct Homes {
 
 pub fn allocate(code: &mut Code, target: &Target) -> Homes {
     let (liveness, partners) = (Liveness::new(code), find_partners(code));
-    let openers = code.flow.iter().filter(|&&label| code[label].framing == Framing::Full && opens_frame(code, label));
+    let openers = code
+        .flow
+        .iter()
+        .filter(|&&label| code[label].framing == Framing::Full && opens_frame(code, label));
     let mut allocator = Allocator {
         code,
         target,
@@ -122,8 +125,15 @@ impl Allocator<'_> {
             2.0 * saves + moves - spared
         };
         // Argument registers come late, since a less used group may yet wish for them.
-        let arguments = self.target.bank(self.code.temps[group.members[0]].is_float).arguments.iter().copied().collect();
-        let kinds = [free - callee_saved - arguments, free - callee_saved, free & self.frame.saved, free];
+        let arguments = self
+            .target
+            .bank(self.code.temps[group.members[0]].is_float)
+            .arguments
+            .iter()
+            .copied()
+            .collect();
+        let kinds =
+            [free - callee_saved - arguments, free - callee_saved, free & self.frame.saved, free];
         let fresh = (free & callee_saved).lowest();
         let wished = wishes.iter().map(|wish| wish.0).filter(|&register| free.contains(register));
         let mut best = None;
@@ -137,9 +147,12 @@ impl Allocator<'_> {
     }
 
     fn settle(&mut self, group: &Group, register: Option<Register>) {
-        let is_preserved = register.is_some_and(|register| self.target.callee_saved.contains(register));
-        let crosses_calls = |&temp: &Temp| self.liveness.crossed_calls(temp).any(|calls| !calls.is_empty());
-        let needs_slot = register.is_none() || (!is_preserved && group.members.iter().any(crosses_calls));
+        let is_preserved =
+            register.is_some_and(|register| self.target.callee_saved.contains(register));
+        let crosses_calls =
+            |&temp: &Temp| self.liveness.crossed_calls(temp).any(|calls| !calls.is_empty());
+        let needs_slot =
+            register.is_none() || (!is_preserved && group.members.iter().any(crosses_calls));
         let source = self.code.temps[group.members[0]].source;
         let slot = needs_slot.then(|| self.frame.add(SlotKind::Spill(source), 8, 8));
         for &temp in &group.members {

@@ -62,7 +62,8 @@ pub fn mark(function: &Function, code: &mut Code, list: &mut Vec<Inst>) -> CallS
 }
 
 fn actions_of(function: &Function, code: &mut Code, call: &Inst) -> Vec<Action> {
-    let Some(&ir::Op::Invoke { unwind, .. }) = call.source.map(|source| &function[source].op) else {
+    let Some(&ir::Op::Invoke { unwind, .. }) = call.source.map(|source| &function[source].op)
+    else {
         unreachable!("only an invoke has a landing pad")
     };
     let first = function[unwind].instructions[function.phis(unwind).len()];
@@ -70,7 +71,9 @@ fn actions_of(function: &Function, code: &mut Code, call: &Inst) -> Vec<Action> 
         unreachable!("an invoke unwinds to a landing pad")
     };
     let action = |clause: &Clause| match clause {
-        &Clause::Catch(descriptor) => Action::Catch { descriptor, selector: code.selector(descriptor) },
+        &Clause::Catch(descriptor) => {
+            Action::Catch { descriptor, selector: code.selector(descriptor) }
+        }
         Clause::Filter(allowed) => Action::Filter(allowed.clone()),
     };
     clauses.iter().map(action).chain(cleanup.then_some(Action::Cleanup)).collect()

@@ -27,17 +27,23 @@ pub fn find_partners(code: &Code) -> Partners {
     for block in code.flow.iter().map(|&label| &code[label]) {
         let mut pair = |first: Operand, second: Operand| {
             for (one, other) in [(first, second), (second, first)] {
-                if let (Operand::Temp(temp), Operand::Temp(_) | Operand::Register(_)) = (one, other) {
+                if let (Operand::Temp(temp), Operand::Temp(_) | Operand::Register(_)) = (one, other)
+                {
                     partners[temp].push((other, block.heat.frequency));
                 }
             }
         };
         let mut pair_all = |operands: &[Operand], registers: &[Register]| {
-            operands.iter().zip(registers).for_each(|(&operand, &register)| pair(operand, Operand::Register(register)));
+            operands
+                .iter()
+                .zip(registers)
+                .for_each(|(&operand, &register)| pair(operand, Operand::Register(register)));
         };
         for inst in &block.insts {
             match &inst.op {
-                Op::Call { registers, .. } | Op::Return(registers) => pair_all(&inst.inputs, registers),
+                Op::Call { registers, .. } | Op::Return(registers) => {
+                    pair_all(&inst.inputs, registers)
+                }
                 Op::Receive(registers) => pair_all(&inst.outputs, registers),
                 _ => {}
             }
@@ -47,7 +53,9 @@ pub fn find_partners(code: &Code) -> Partners {
                 Op::Move => pair(inst.outputs[0], inst.inputs[0]),
                 Op::Jump => {
                     let params = code[block.successors[0]].params.iter();
-                    params.zip(&inst.inputs).for_each(|(&param, &arg)| pair(Operand::Temp(param), arg));
+                    params
+                        .zip(&inst.inputs)
+                        .for_each(|(&param, &arg)| pair(Operand::Temp(param), arg));
                 }
                 _ => {}
             }
@@ -72,13 +80,19 @@ pub fn coalesce(code: &Code, liveness: &Liveness, partners: &Partners) -> Vec<Gr
         while let Some(member) = newest.take() {
             for &(partner, frequency) in &partners[member] {
                 let neighbour = partner.temp().filter(|&temp| !is_grouped[temp]);
-                neighbours.extend(neighbour.map(|temp| u64::from(frequency.to_bits()) << 32 | temp.index() as u64));
+                neighbours.extend(
+                    neighbour
+                        .map(|temp| u64::from(frequency.to_bits()) << 32 | temp.index() as u64),
+                );
             }
             if !neighbours.is_empty() {
                 liveness.lives[member].positions().for_each(|range| covered_by[range].fill(number));
             }
-            while newest.is_none() && let Some(entry) = neighbours.pop() {
-                let (frequency, temp) = (f32::from_bits((entry >> 32) as u32), Temp::new(entry as u32 as usize));
+            while newest.is_none()
+                && let Some(entry) = neighbours.pop()
+            {
+                let (frequency, temp) =
+                    (f32::from_bits((entry >> 32) as u32), Temp::new(entry as u32 as usize));
                 let life = &liveness.lives[temp];
                 let fits = !is_grouped[temp]
                     && !life.ranges.is_empty()

@@ -90,8 +90,14 @@ pub enum Unary {
     FloatWiden,
     FloatNarrow,
     /// From a 64-bit integer to a float of `bits`.
-    ToFloat { bits: u8, is_signed: bool },
-    FromFloat { bits: u8, is_signed: bool },
+    ToFloat {
+        bits: u8,
+        is_signed: bool,
+    },
+    FromFloat {
+        bits: u8,
+        is_signed: bool,
+    },
 }
 
 /// A `switch`'s cases in ascending order, each with the index of its successor.
@@ -104,9 +110,17 @@ pub type Registers = SmallVec<[Register; 16]>;
 pub enum Op {
     Move,
     /// Input: the base, which is 0 if the displacement is the whole address.
-    Load { at: Displacement, bytes: u8, is_signed: bool, is_volatile: bool },
+    Load {
+        at: Displacement,
+        bytes: u8,
+        is_signed: bool,
+        is_volatile: bool,
+    },
     /// Inputs: the base and the value.
-    Store { at: Displacement, bytes: u8 },
+    Store {
+        at: Displacement,
+        bytes: u8,
+    },
     Binary(BinaryOp, u8),
     /// The first input shifted left by 1 to 4 places, plus the second.
     Index(u8),
@@ -117,7 +131,10 @@ pub enum Op {
     /// Inputs: the condition, the value if it is 1, and the value if it is 0.
     Select,
     /// Inputs: the callee, then the arguments. `pad` is where an exception lands.
-    Call { registers: Registers, pad: Option<Label> },
+    Call {
+        registers: Registers,
+        pad: Option<Label>,
+    },
     /// Takes parameters, the results of the call before it, or an exception, from their registers.
     Receive(Registers),
     /// Stands for the source instruction's comment.
@@ -127,11 +144,17 @@ pub enum Op {
     /// Inputs: the successor's parameters. A second successor is the pad of the block's call.
     Jump,
     /// Goes to the first successor if the test's answer is `when`, and else to the second.
-    Branch { test: Test, when: bool },
+    Branch {
+        test: Test,
+        when: bool,
+    },
     /// Computes its output, and goes to the first successor if that overflowed.
     BranchOnOverflow(BinaryOp),
     /// The first successor is the default.
-    Switch { bits: u8, cases: Cases },
+    Switch {
+        bits: u8,
+        cases: Cases,
+    },
     IndirectJump,
     Return(Registers),
     Trap,
@@ -139,7 +162,11 @@ pub enum Op {
     // These appear after register allocation.
     Label(Label),
     /// Jumps to the target that its input picks, counting from `low`, or to the second input.
-    JumpTable { bits: u8, low: i64, targets: Vec<Label> },
+    JumpTable {
+        bits: u8,
+        low: i64,
+        targets: Vec<Label>,
+    },
     OpenFrame,
     CloseFrame,
 }
@@ -155,7 +182,12 @@ pub struct Inst {
 
 impl Inst {
     pub fn new(op: Op, outputs: &[Operand], inputs: &[Operand], source: Option<Value>) -> Inst {
-        Inst { op, outputs: SmallVec::from_slice(outputs), inputs: SmallVec::from_slice(inputs), source }
+        Inst {
+            op,
+            outputs: SmallVec::from_slice(outputs),
+            inputs: SmallVec::from_slice(inputs),
+            source,
+        }
     }
 
     pub fn copy(to: Operand, from: Operand, source: Option<Value>) -> Inst {

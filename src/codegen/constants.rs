@@ -20,7 +20,9 @@ fn needs_register(inst: &Inst, index: usize) -> bool {
     };
     match inst.op {
         Op::Binary(op, _) => is_large || op.is_float() || index == 0,
-        Op::Compare(test) | Op::Branch { test, .. } => is_large || test.predicate.is_float() || index == 0,
+        Op::Compare(test) | Op::Branch { test, .. } => {
+            is_large || test.predicate.is_float() || index == 0
+        }
         Op::Overflows(_) | Op::BranchOnOverflow(_) => is_large || index == 0,
         Op::Store { .. } | Op::Select => true,
         _ => false,
@@ -33,7 +35,8 @@ pub fn hoist_out_of_loops(code: &mut Code) {
     for index in 0..code.flow.len() {
         let label = code.flow[index];
         let Some(preheader) = preheaders[label] else { continue };
-        if code[label].heat.frequency <= code[preheader].heat.frequency || code[label].heat.is_cold {
+        if code[label].heat.frequency <= code[preheader].heat.frequency || code[label].heat.is_cold
+        {
             continue;
         }
         let known = hoisted.entry(preheader).or_default();
@@ -45,12 +48,16 @@ pub fn hoist_out_of_loops(code: &mut Code) {
                 }
                 let constant = inst.inputs[input];
                 if known.len() < MOST_FOR_A_LOOP && known.iter().all(|known| known.0 != constant) {
-                    let temp = Operand::Temp(code.temps.push(TempData { is_float: false, source: None }));
+                    let temp =
+                        Operand::Temp(code.temps.push(TempData { is_float: false, source: None }));
                     let before = &mut code[preheader].insts;
                     before.insert(before.len() - 1, Inst::copy(temp, constant, inst.source));
                     known.push((constant, temp));
                 }
-                inst.inputs[input] = known.iter().find(|known| known.0 == constant).map_or(constant, |known| known.1);
+                inst.inputs[input] = known
+                    .iter()
+                    .find(|known| known.0 == constant)
+                    .map_or(constant, |known| known.1);
             }
         }
         code[label].insts = insts;
@@ -74,7 +81,8 @@ fn find_preheaders(code: &Code) -> SecondaryMap<Label, Option<Label>> {
         while is_suitable && let Some(label) = pending.pop() {
             if visited_for[label].replace(header) != Some(header) {
                 // A way back that passes an earlier block means that the loop has a second entrance.
-                is_suitable = ranks[label] > ranks[header] && (code[label].heat.is_cold || !code[label].has_call());
+                is_suitable = ranks[label] > ranks[header]
+                    && (code[label].heat.is_cold || !code[label].has_call());
                 body.push(label);
                 pending.extend(&code[label].predecessors);
             }

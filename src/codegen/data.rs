@@ -19,7 +19,12 @@ pub struct Directives {
     pub escape: fn(u8) -> String,
 }
 
-pub fn print(writer: &mut Writer, global: &Global, directives: &Directives, names: &SecondaryMap<Symbol, String>) {
+pub fn print(
+    writer: &mut Writer,
+    global: &Global,
+    directives: &Directives,
+    names: &SecondaryMap<Symbol, String>,
+) {
     if global.is_all_zeros() {
         // Even an empty object has an address of its own.
         return writer.line(directives.zeros, &[&global.bytes().max(1)]);
@@ -29,7 +34,13 @@ pub fn print(writer: &mut Writer, global: &Global, directives: &Directives, name
         let for_size = |bytes: u64| directives.numbers[bytes.ilog2() as usize];
         match run[0] {
             Datum::Int(ty, _) => {
-                let value = |datum: &Datum| if let &Datum::Int(_, value) = datum { Some(number(ty.wrap(value))) } else { None };
+                let value = |datum: &Datum| {
+                    if let &Datum::Int(_, value) = datum {
+                        Some(number(ty.wrap(value)))
+                    } else {
+                        None
+                    }
+                };
                 let values: Vec<_> = run.iter().filter_map(value).collect();
                 let operands: Vec<&dyn Display> = values.iter().map(|value| value as _).collect();
                 writer.line(for_size(ty.bytes()), &operands);
@@ -37,12 +48,17 @@ pub fn print(writer: &mut Writer, global: &Global, directives: &Directives, name
             Datum::Float(ty, bits) => {
                 let value = f64::from_bits(bits);
                 let bits = if ty == Type::F32 { (value as f32).to_bits().into() } else { bits };
-                writer.explain(format!("{value:?}")).line(for_size(ty.bytes()), &[&format_args!("{bits:#x}")]);
+                writer
+                    .explain(format!("{value:?}"))
+                    .line(for_size(ty.bytes()), &[&format_args!("{bits:#x}")]);
             }
             Datum::Bytes(ref bytes) => print_bytes(writer, bytes, directives),
             Datum::Zeros(count) => writer.line(directives.zeros, &[&count]),
             Datum::Address(symbol, offset) => {
-                writer.line(for_size(8), &[&format_args!("{}{}", names[symbol], signed_offset(offset))]);
+                writer.line(
+                    for_size(8),
+                    &[&format_args!("{}{}", names[symbol], signed_offset(offset))],
+                );
             }
         }
     }
@@ -50,7 +66,9 @@ pub fn print(writer: &mut Writer, global: &Global, directives: &Directives, name
 
 fn print_bytes(writer: &mut Writer, bytes: &[u8], directives: &Directives) {
     for line in bytes.chunks(BYTES_ON_A_LINE) {
-        let (directive, line) = line.strip_suffix(&[0]).map_or((directives.text, line), |line| (directives.string, line));
+        let (directive, line) = line
+            .strip_suffix(&[0])
+            .map_or((directives.text, line), |line| (directives.string, line));
         let mut quoted = String::new();
         for &byte in line {
             let _ = match byte {

@@ -116,7 +116,9 @@ impl Frame {
     pub fn layout(&self, function: &Function, names: &LocalNames, target: &Target) -> FrameLayout {
         let describe = |&(kind, offset, bytes): &(SlotKind, i32, u32)| {
             let name = match kind {
-                SlotKind::Local(value) | SlotKind::Spill(Some(value)) => names.value(value).to_string(),
+                SlotKind::Local(value) | SlotKind::Spill(Some(value)) => {
+                    names.value(value).to_string()
+                }
                 SlotKind::Spill(None) => String::new(),
                 SlotKind::SavedRegister(number) => (target.name_of)(Register(number)),
             };

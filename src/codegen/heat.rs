@@ -4,7 +4,7 @@
 //! lead to it. Frequencies then flow forward: a branch shares its own among its targets, giving
 //! little to a cold one or to a way out of a loop, and a loop multiplies what enters it.
 
-use crate::ir::{Block, Cfg, Dominators, Function, Loops, Module, Op};
+use crate::ir::{Block, Cfg, Dominators, Function, Loops, Module, Op, Value};
 use cranelift_entity::SecondaryMap;
 
 const TURNS_OF_A_LOOP: f32 = 8.0;
@@ -49,7 +49,7 @@ impl Heats {
     }
 
     fn find_cold_blocks(&mut self, module: &Module, function: &Function, cfg: &Cfg) {
-        let is_rare = |&value: &_| match &function[value].op {
+        let is_rare = |&value: &Value| match &function[value].op {
             Op::LandingPad { .. } => true,
             op => op
                 .call()
@@ -57,14 +57,16 @@ impl Heats {
                 .is_some_and(|callee| module[callee].attributes.cold),
         };
         for &block in &cfg.order[1..] {
-            let mut earlier = cfg.predecessors(block).iter().filter(|&&from| cfg.rank(from) < cfg.rank(block));
+            let mut earlier =
+                cfg.predecessors(block).iter().filter(|&&from| cfg.rank(from) < cfg.rank(block));
             self.blocks[block].is_cold = function[block].is_cold
                 || earlier.all(|&from| self.blocks[from].is_cold)
                 || function[block].instructions.iter().any(is_rare);
         }
         for &block in cfg.order[1..].iter().rev() {
             let returns = matches!(function[function.terminator(block)].op, Op::Return(_));
-            let leads_to_cold = function.successors(block).iter().all(|&to| self.blocks[to].is_cold);
+            let leads_to_cold =
+                function.successors(block).iter().all(|&to| self.blocks[to].is_cold);
             self.blocks[block].is_cold |= leads_to_cold && !returns;
         }
     }

@@ -17,7 +17,8 @@ pub fn linearize(code: &mut Code, target: &Target, optimize: bool) -> Vec<Inst> 
     let mut is_copyable: SecondaryMap<Label, bool> = SecondaryMap::new();
     for &label in kept.iter().filter(|_| optimize && target.is_tuned) {
         let block = &code[label];
-        let is_plain = |inst: &Inst| !matches!(inst.op, Op::Call { .. } | Op::OpenFrame | Op::CloseFrame);
+        let is_plain =
+            |inst: &Inst| !matches!(inst.op, Op::Call { .. } | Op::OpenFrame | Op::CloseFrame);
         is_copyable[label] = block.insts.len() <= SHORT_BLOCK
             && block.insts.iter().all(is_plain)
             && matches!(block.terminator().op, Op::Branch { .. } | Op::Jump);
@@ -50,7 +51,8 @@ fn skip_empty_blocks(code: &mut Code, optimize: bool) -> Vec<Label> {
         // At -O0 a statement keeps its jump, so that the debugger can stop at it.
         let may_go = !block.is_addressed && (optimize || block.source.is_none());
         if may_go && block.insts.iter().all(|inst| matches!(inst.op, Op::Comment | Op::Jump)) {
-            destinations[label] = Some(resolve(&destinations, block.successors[0])).filter(|&to| to != label);
+            destinations[label] =
+                Some(resolve(&destinations, block.successors[0])).filter(|&to| to != label);
         }
     }
     for successor in code.blocks.values_mut().flat_map(|block| &mut block.successors) {
@@ -78,7 +80,9 @@ impl Linearizer<'_> {
             Op::Branch { when, .. } => {
                 let [mut taken, mut other] = [successors[0], successors[1]];
                 let frequency = |label: Label| self.code[label].heat.frequency;
-                if Some(taken) == self.next || (Some(other) != self.next && frequency(other) > frequency(taken)) {
+                if Some(taken) == self.next
+                    || (Some(other) != self.next && frequency(other) > frequency(taken))
+                {
                     (taken, other, *when) = (other, taken, !*when);
                 }
                 last.inputs.push(Operand::Label(taken));
@@ -91,9 +95,11 @@ impl Linearizer<'_> {
                 successors[1]
             }
             Op::Switch { bits, cases } => {
-                let cases: Vec<_> = cases.iter().map(|&(case, index)| (case, successors[index as usize])).collect();
+                let cases: Vec<_> =
+                    cases.iter().map(|&(case, index)| (case, successors[index as usize])).collect();
                 let (key, bits, default) = (last.inputs[0], *bits, successors[0]);
-                Switch { key, bits, default, source, code: self.code, out: &mut self.out }.choose(&cases);
+                Switch { key, bits, default, source, code: self.code, out: &mut self.out }
+                    .choose(&cases);
                 if matches!(self.out.last(), Some(Inst { op: Op::JumpTable { .. }, .. })) {
                     return;
                 }
@@ -105,7 +111,11 @@ impl Linearizer<'_> {
             return;
         }
         let is_alike = |framing: Framing| framing == self.code[otherwise].framing;
-        if copies > 0 && self.is_copyable[otherwise] && otherwise != label && is_alike(self.code[label].framing) {
+        if copies > 0
+            && self.is_copyable[otherwise]
+            && otherwise != label
+            && is_alike(self.code[label].framing)
+        {
             return self.block(otherwise, self.code[otherwise].insts.clone(), copies - 1);
         }
         self.out.push(Inst::new(Op::Jump, &[], &[Operand::Label(otherwise)], source));

@@ -72,8 +72,10 @@ impl Liveness {
             calls: Vec::new(),
             call_sums: vec![0.0],
         };
-        let mut definitions: SecondaryMap<Temp, Option<Point>> = SecondaryMap::with_capacity(code.temps.len());
-        let mut uses: SecondaryMap<Temp, SmallVec<[Point; 2]>> = SecondaryMap::with_capacity(code.temps.len());
+        let mut definitions: SecondaryMap<Temp, Option<Point>> =
+            SecondaryMap::with_capacity(code.temps.len());
+        let mut uses: SecondaryMap<Temp, SmallVec<[Point; 2]>> =
+            SecondaryMap::with_capacity(code.temps.len());
         let mut position = 0;
         for &label in &code.layout {
             let (block, start) = (&code[label], position);
@@ -99,7 +101,13 @@ impl Liveness {
         let defined = definitions.iter().filter(|(_, definition)| definition.is_some());
         let weighted = defined.map(|(temp, _)| (liveness.lives[temp].weight, temp.index()));
         liveness.by_weight = heaviest_first(weighted).map(Temp::new).collect();
-        let mut walk = Walk { code, blocks: &liveness.blocks, visits: SecondaryMap::new(), covered: Vec::new(), pending: Vec::new() };
+        let mut walk = Walk {
+            code,
+            blocks: &liveness.blocks,
+            visits: SecondaryMap::new(),
+            covered: Vec::new(),
+            pending: Vec::new(),
+        };
         for &temp in &liveness.by_weight {
             let definition = definitions[temp].expect("only defined temporaries are listed");
             walk.trace(temp, definition, &uses[temp], &mut liveness.lives[temp]);
@@ -157,7 +165,8 @@ impl Walk<'_> {
                 return;
             }
             visit.crowd += 1;
-            self.pending.extend(block.predecessors.iter().map(|&from| (from, self.blocks[from].end - 1)));
+            self.pending
+                .extend(block.predecessors.iter().map(|&from| (from, self.blocks[from].end - 1)));
         }
         self.covered.sort_unstable();
         for &packed in &self.covered {

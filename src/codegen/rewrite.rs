@@ -23,7 +23,9 @@ struct Saved {
 
 pub fn rewrite(code: &mut Code, homes: &Homes, target: &Target) {
     let mut interrupted = vec![Vec::new(); homes.liveness.calls.len()];
-    for (temp, _) in homes.of.iter().filter(|(_, home)| home.register.is_some() && home.slot.is_some()) {
+    for (temp, _) in
+        homes.of.iter().filter(|(_, home)| home.register.is_some() && home.slot.is_some())
+    {
         homes.liveness.crossed_calls(temp).flatten().for_each(|call| interrupted[call].push(temp));
     }
     let mut at_start: SecondaryMap<Label, Saved> = SecondaryMap::new();
@@ -115,7 +117,10 @@ impl Rewriter<'_> {
     fn instruction(&mut self, mut inst: Inst) {
         match &inst.op {
             Op::Move => {
-                return self.copy_all(vec![(self.home(inst.outputs[0]), self.whereabouts(inst.inputs[0]))]);
+                return self.copy_all(vec![(
+                    self.home(inst.outputs[0]),
+                    self.whereabouts(inst.inputs[0]),
+                )]);
             }
             Op::Receive(registers) => {
                 let from = |(&output, &register)| (self.home(output), Operand::Register(register));
@@ -129,7 +134,9 @@ impl Rewriter<'_> {
             _ => {}
         }
         for input in &mut inst.inputs {
-            if let Some(index) = self.saved.absent.iter().position(|&temp| input.temp() == Some(temp)) {
+            if let Some(index) =
+                self.saved.absent.iter().position(|&temp| input.temp() == Some(temp))
+            {
                 let temp = self.saved.absent.remove(index);
                 self.copy(self.home(*input), self.slot(temp));
             }
@@ -163,7 +170,8 @@ impl Rewriter<'_> {
         if self.code[next].predecessors.len() > 1 {
             let liveness = &self.homes.liveness;
             let is_live = |&&temp: &&Temp| {
-                liveness.lives[temp].covers(liveness.blocks[next].start) && !self.code[next].params.contains(&temp)
+                liveness.lives[temp].covers(liveness.blocks[next].start)
+                    && !self.code[next].params.contains(&temp)
             };
             let reload = |&temp: &Temp| (self.home(Operand::Temp(temp)), self.slot(temp));
             moves.extend(self.saved.absent.iter().filter(is_live).map(reload));

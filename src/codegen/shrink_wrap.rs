@@ -107,7 +107,9 @@ fn copy_values_into_frame(code: &mut Code) {
     let openers = find_openers(code);
     let mut is_outside: SecondaryMap<Temp, bool> = SecondaryMap::with_capacity(code.temps.len());
     code[code.entry()].insts[0].writes().for_each(|param| is_outside[param] = true);
-    for block in code.flow.iter().map(|&label| &code[label]).filter(|block| block.framing == Framing::None) {
+    for block in
+        code.flow.iter().map(|&label| &code[label]).filter(|block| block.framing == Framing::None)
+    {
         let written = block.insts.iter().flat_map(Inst::writes);
         written.chain(block.params.iter().copied()).for_each(|temp| is_outside[temp] = true);
     }
@@ -120,7 +122,9 @@ fn copy_values_into_frame(code: &mut Code) {
         // Up to the opener's first call, the originals are still at hand.
         let first_call = insts.iter().position(Inst::is_call).filter(|_| opener == label);
         let source = insts[0].source;
-        for input in insts[first_call.map_or(0, |at| at + 1)..].iter_mut().flat_map(|inst| &mut inst.inputs) {
+        for input in
+            insts[first_call.map_or(0, |at| at + 1)..].iter_mut().flat_map(|inst| &mut inst.inputs)
+        {
             let Some(original) = input.temp().filter(|&temp| is_outside[temp]) else { continue };
             let copy = *copies.entry((opener, original)).or_insert_with(|| {
                 let copy = code.temps.push(code.temps[original]);

@@ -31,7 +31,9 @@ pub fn read_pinned_registers_in_place(code: &mut Code) {
             match (&inst.op, &*inst.outputs, &*inst.inputs) {
                 (Op::Call { .. }, ..) => copies.clear(),
                 (_, &[Operand::Register(written)], _) => copies.retain(|copy| copy.1 != written),
-                (Op::Move, &[Operand::Temp(copy)], &[Operand::Register(read)]) if code.pinned.contains(read) => {
+                (Op::Move, &[Operand::Temp(copy)], &[Operand::Register(read)])
+                    if code.pinned.contains(read) =>
+                {
                     copies.truncate(MOST_COPIES - 1);
                     copies.insert(0, (copy, read));
                 }

@@ -24,7 +24,12 @@ pub struct Writer<'a> {
 
 impl<'a> Writer<'a> {
     pub fn new(comment_mark: char) -> Self {
-        Writer { out: MappedText::default(), origin: Origin::default(), comment_mark, comment: None }
+        Writer {
+            out: MappedText::default(),
+            origin: Origin::default(),
+            comment_mark,
+            comment: None,
+        }
     }
 
     /// Explains the next line. An explanation that is still waiting gets a line of its own.
@@ -99,12 +104,17 @@ impl<'a> Writer<'a> {
     pub fn begin(&mut self, body: &Body<'a>, inst: &Inst) {
         let function = body.function;
         let Some(source) = inst.source.map(|value| &function[value]) else {
-            self.origin = if matches!(inst.op, Op::Label(_)) { Origin::default() } else { body.origin };
+            self.origin =
+                if matches!(inst.op, Op::Label(_)) { Origin::default() } else { body.origin };
             return;
         };
         match (&inst.op, &source.op, &source.comment) {
             (Op::Comment, _, Some(comment)) => _ = self.explain(&**comment),
-            (Op::Load { .. } | Op::Store { .. }, ir::Op::Load { address, .. } | ir::Op::Store { address, .. }, _) => {
+            (
+                Op::Load { .. } | Op::Store { .. },
+                ir::Op::Load { address, .. } | ir::Op::Store { address, .. },
+                _,
+            ) => {
                 let slot = &function[*address];
                 if matches!(slot.op, ir::Op::Alloca { .. }) && !slot.name.is_empty() {
                     self.hint(&*slot.name);

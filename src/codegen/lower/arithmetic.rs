@@ -9,12 +9,22 @@ fn constant_last(op: BinaryOp, left: Operand, right: Operand) -> [Operand; 2] {
 }
 
 impl Lowering<'_> {
-    pub(super) fn binary(&mut self, op: BinaryOp, ty: Type, left: Operand, right: Operand) -> Operand {
+    pub(super) fn binary(
+        &mut self,
+        op: BinaryOp,
+        ty: Type,
+        left: Operand,
+        right: Operand,
+    ) -> Operand {
         let [mut left, mut right] = constant_last(op, left, right);
         let bits = ty.bits() as u8;
         match (op, right, self.fact(left)) {
-            (BinaryOp::Add, Operand::Int(number), _) if bits == 64 => return self.add_constant(left, number),
-            (BinaryOp::Xor, Operand::Int(1), Fact::Answer { .. }) if bits == 1 => return self.negate(left),
+            (BinaryOp::Add, Operand::Int(number), _) if bits == 64 => {
+                return self.add_constant(left, number);
+            }
+            (BinaryOp::Xor, Operand::Int(1), Fact::Answer { .. }) if bits == 1 => {
+                return self.negate(left);
+            }
             _ if bits == 64 || op.is_float() => {
                 return self.compute(Op::Binary(op, bits), ty, &[left, right]);
             }
@@ -25,7 +35,8 @@ impl Lowering<'_> {
             left = self.extend(left, bits, true);
             right = self.extend(right, bits, true);
         }
-        let may_spill_over = is_signed || matches!(op, BinaryOp::Add | BinaryOp::Sub | BinaryOp::Mul | BinaryOp::Shl);
+        let may_spill_over = is_signed
+            || matches!(op, BinaryOp::Add | BinaryOp::Sub | BinaryOp::Mul | BinaryOp::Shl);
         let result = self.compute(Op::Binary(op, 32), Type::I32, &[left, right]);
         self.know(result, Extension::Zero(if may_spill_over { 32 } else { bits }));
         self.extend(result, bits, false)
@@ -39,7 +50,13 @@ impl Lowering<'_> {
         [result, self.learn(overflows, Fact::Overflow { op, operands, result })]
     }
 
-    pub(super) fn compare(&mut self, mut predicate: Predicate, ty: Type, mut left: Operand, mut right: Operand) -> Operand {
+    pub(super) fn compare(
+        &mut self,
+        mut predicate: Predicate,
+        ty: Type,
+        mut left: Operand,
+        mut right: Operand,
+    ) -> Operand {
         let is_greater = matches!(predicate, Predicate::FGt | Predicate::FGe);
         if is_greater || (left.is_constant() && !predicate.is_float()) {
             (predicate, left, right) = (predicate.swapped(), right, left);
@@ -70,16 +87,29 @@ impl Lowering<'_> {
             (false, _) => self.answer(test, operands),
             (true, Some(predicate)) => self.answer(Test { predicate, ..test }, operands),
             (true, None) => {
-                let result = self.compute(Op::Binary(BinaryOp::Xor, 32), Type::I1, &[answer, Operand::Int(1)]);
+                let result = self.compute(
+                    Op::Binary(BinaryOp::Xor, 32),
+                    Type::I1,
+                    &[answer, Operand::Int(1)],
+                );
                 self.learn(result, Fact::Answer { test, when: false, operands })
             }
         }
     }
 
-    pub(super) fn select(&mut self, ty: Type, condition: Operand, if_true: Halves, if_false: Halves) -> Halves {
+    pub(super) fn select(
+        &mut self,
+        ty: Type,
+        condition: Operand,
+        if_true: Halves,
+        if_false: Halves,
+    ) -> Halves {
         let mut result = if_true;
-        for (half, ty) in scalars(ty).enumerate().filter(|&(half, _)| if_true[half] != if_false[half]) {
-            result[half] = self.compute(Op::Select, ty, &[condition, if_true[half], if_false[half]]);
+        for (half, ty) in
+            scalars(ty).enumerate().filter(|&(half, _)| if_true[half] != if_false[half])
+        {
+            result[half] =
+                self.compute(Op::Select, ty, &[condition, if_true[half], if_false[half]]);
         }
         result
     }

@@ -78,10 +78,17 @@ impl Lowering<'_> {
             let mut halves = self.halves(arg);
             match param.passing {
                 Passing::ByValue(shape) => {
-                    self.pass_record(halves[0], self.module.shapes.size(shape), &mut places, &mut passed);
+                    self.pass_record(
+                        halves[0],
+                        self.module.shapes.size(shape),
+                        &mut places,
+                        &mut passed,
+                    );
                     continue;
                 }
-                Passing::SignExtended => halves[0] = self.extend(halves[0], param.ty.bits() as u8, true),
+                Passing::SignExtended => {
+                    halves[0] = self.extend(halves[0], param.ty.bits() as u8, true)
+                }
                 _ => {}
             }
             for (ty, half) in scalars(param.ty).zip(halves) {
@@ -91,9 +98,13 @@ impl Lowering<'_> {
                 }
             }
         }
-        let is_ours = self.function.as_symbol(call.callee).is_some_and(|callee| self.module[callee].is_defined);
+        let is_ours = self
+            .function
+            .as_symbol(call.callee)
+            .is_some_and(|callee| self.module[callee].is_defined);
         // A function that we have not seen may be variadic, whatever its declaration says.
-        let may_be_variadic = call.signature.variadic_after.is_some() || (!is_ours && places.floats > 0);
+        let may_be_variadic =
+            call.signature.variadic_after.is_some() || (!is_ours && places.floats > 0);
         if let Some(system_v) = self.target.system_v.as_ref().filter(|_| may_be_variadic) {
             passed.push((system_v.float_count, Operand::Int(places.floats as i64)));
         }
@@ -109,13 +120,21 @@ impl Lowering<'_> {
         results
     }
 
-    fn pass_record(&mut self, pointer: Operand, bytes: u64, places: &mut Places, passed: &mut Vec<(Register, Operand)>) {
+    fn pass_record(
+        &mut self,
+        pointer: Operand,
+        bytes: u64,
+        places: &mut Places,
+        passed: &mut Vec<(Register, Operand)>,
+    ) {
         let (registers, offset) = places.record(bytes);
         let (mut from, bytes) = (self.address(pointer), i64::from(capped(bytes)));
         let in_registers = 8 * registers.len() as i64;
         if in_registers > bytes {
             // The last word is read whole, so it must not be the end of memory.
-            let padded = self.address(Operand::Frame(0)).plus(self.code.frame.reserve(in_registers as u64, 8));
+            let padded = self
+                .address(Operand::Frame(0))
+                .plus(self.code.frame.reserve(in_registers as u64, 8));
             self.code.frame.is_addressed = true;
             self.copy_bytes(padded, from, Operand::Int(bytes));
             from = padded;
@@ -142,7 +161,11 @@ impl Lowering<'_> {
     pub(super) fn call_routine(&mut self, routine: Routine, args: &[Operand]) {
         let mut registers = Registers::from_slice(&self.target.words.arguments[..args.len()]);
         registers.insert(0, self.target.call_address);
-        self.emit(Op::Call { registers, pad: None }, &[], &[&[Operand::Routine(routine)], args].concat());
+        self.emit(
+            Op::Call { registers, pad: None },
+            &[],
+            &[&[Operand::Routine(routine)], args].concat(),
+        );
     }
 
     fn result_registers(&self, ty: Type) -> Registers {

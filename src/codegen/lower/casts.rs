@@ -25,9 +25,15 @@ impl Lowering<'_> {
             Cast::SiToFp | Cast::UiToFp => {
                 let word = self.extend(operand, from.bits() as u8, is_signed);
                 let is_signed = is_signed || from.bits() < 64;
-                self.compute(Op::Unary(Unary::ToFloat { bits: operation_bits(to), is_signed }), to, &[word])
+                self.compute(
+                    Op::Unary(Unary::ToFloat { bits: operation_bits(to), is_signed }),
+                    to,
+                    &[word],
+                )
             }
-            Cast::Bitcast if self.target.system_v.is_some() => self.compute(Op::Move, to, &[operand]),
+            Cast::Bitcast if self.target.system_v.is_some() => {
+                self.compute(Op::Move, to, &[operand])
+            }
             Cast::Bitcast | Cast::PtrToInt | Cast::IntToPtr => operand,
         }
     }
@@ -66,11 +72,15 @@ impl Lowering<'_> {
             _ if is_done(from) => return from,
             Operand::Undefined => return Operand::Int(0),
             Operand::Int(number) if is_signed => return Operand::Int(number << unused >> unused),
-            Operand::Int(number) => return Operand::Int(((number as u64) << unused >> unused) as i64),
+            Operand::Int(number) => {
+                return Operand::Int(((number as u64) << unused >> unused) as i64);
+            }
             _ if bits == 1 && is_signed => {
                 self.compute(Op::Binary(BinaryOp::Sub, 64), Type::I64, &[Operand::Int(0), operand])
             }
-            _ if bits == 1 => self.compute(Op::Binary(BinaryOp::And, 32), Type::I1, &[from, Operand::Int(1)]),
+            _ if bits == 1 => {
+                self.compute(Op::Binary(BinaryOp::And, 32), Type::I1, &[from, Operand::Int(1)])
+            }
             _ if is_signed => self.compute(Op::Unary(Unary::SignExtend(bits)), Type::I64, &[from]),
             _ => self.compute(Op::Unary(Unary::ZeroExtend(bits)), Type::I64, &[from]),
         };

@@ -18,7 +18,9 @@ impl Lowering<'_> {
             ir::Op::Branch { condition, if_true, if_false } => {
                 self.branch(block, self.operand(condition), if_true, if_false);
             }
-            ir::Op::Switch { value, default, ref cases } => self.switch(block, value, default, cases),
+            ir::Op::Switch { value, default, ref cases } => {
+                self.switch(block, value, default, cases)
+            }
             ir::Op::IndirectJump { address, ref targets } => {
                 self.emit(Op::IndirectJump, &[], &[self.operand(address)]);
                 let mut successors: SmallVec<[Label; 2]> = SmallVec::new();
@@ -64,7 +66,9 @@ impl Lowering<'_> {
     pub(super) fn is_copied_into_predecessors(&self, block: ir::Block) -> bool {
         let function = self.function;
         let instructions = &function[block].instructions;
-        let is_light = |&value: &Value| !matches!(function[value].op, ir::Op::Call(_) | ir::Op::LandingPad { .. });
+        let is_light = |&value: &Value| {
+            !matches!(function[value].op, ir::Op::Call(_) | ir::Op::LandingPad { .. })
+        };
         self.optimize
             && matches!(function[function.terminator(block)].op, ir::Op::Return(_))
             && self.cfg.predecessors(block).len() > 1
@@ -85,7 +89,8 @@ impl Lowering<'_> {
         let value = match entries.as_slice() {
             few if few.len() <= 8 => few.iter().find(|entry| entry.0 == from).map(|entry| entry.1),
             many => {
-                let index = self.phi_entries.entry(phi).or_insert_with(|| many.iter().copied().collect());
+                let index =
+                    self.phi_entries.entry(phi).or_insert_with(|| many.iter().copied().collect());
                 index.get(&from).copied()
             }
         };
@@ -146,12 +151,20 @@ impl Lowering<'_> {
         label
     }
 
-    fn branch(&mut self, block: ir::Block, condition: Operand, if_true: ir::Block, if_false: ir::Block) {
+    fn branch(
+        &mut self,
+        block: ir::Block,
+        condition: Operand,
+        if_true: ir::Block,
+        if_false: ir::Block,
+    ) {
         if if_true == if_false {
             return self.jump(block, if_true, None);
         }
         match self.fact(condition) {
-            Fact::Answer { test, when, operands } => self.emit(Op::Branch { test, when }, &[], &operands),
+            Fact::Answer { test, when, operands } => {
+                self.emit(Op::Branch { test, when }, &[], &operands)
+            }
             Fact::Overflow { op, operands, result } if self.take_back(op, result) => {
                 self.emit(Op::BranchOnOverflow(op), &[result], &operands);
             }
@@ -171,7 +184,9 @@ impl Lowering<'_> {
             if insts[index].inputs.contains(&result) {
                 break;
             }
-            if matches!(insts[index].op, Op::Binary(found, _) if found == op) && insts[index].outputs[0] == result {
+            if matches!(insts[index].op, Op::Binary(found, _) if found == op)
+                && insts[index].outputs[0] == result
+            {
                 insts.remove(index);
                 return true;
             }
@@ -179,7 +194,13 @@ impl Lowering<'_> {
         false
     }
 
-    fn switch(&mut self, block: ir::Block, value: Value, default: ir::Block, cases: &[(i64, ir::Block)]) {
+    fn switch(
+        &mut self,
+        block: ir::Block,
+        value: Value,
+        default: ir::Block,
+        cases: &[(i64, ir::Block)],
+    ) {
         let ty = self.function[value].ty;
         let mut targets = vec![default];
         let mut indices: FxHashMap<ir::Block, u32> = FxHashMap::default();

@@ -3,7 +3,7 @@
 use super::{Extension, Fact, Halves, Lowering, scalars};
 use crate::codegen::code::{Displacement, Op, Operand, Routine};
 use crate::codegen::frame::{STACK_ALIGNMENT, SlotKind};
-use crate::ir::{Access, BinaryOp, Shape, ShapeData, Type, Value};
+use crate::ir::{Access, BinaryOp, Shape, Type, Value};
 
 /// A longer copy or fill is left to a routine.
 const LONGEST_INLINE: i64 = 96;
@@ -56,11 +56,7 @@ fn pieces(length: i64) -> impl Iterator<Item = (i32, u8)> {
 
 impl Lowering<'_> {
     pub(super) fn local(&mut self, value: Value, shape: Shape) -> Operand {
-        let shapes = &self.module.shapes;
-        let bytes = shapes.size(shape);
-        // System V aligns an array of 16 bytes or more to 16.
-        let is_wide = bytes >= 16 && matches!(shapes.data(shape), ShapeData::Array { .. });
-        let align = if is_wide { 16 } else { shapes.align(shape) };
+        let (bytes, align) = (self.module.shapes.size(shape), self.module.shapes.slot_align(shape));
         self.code.frame.is_addressed = true;
         Operand::Frame(self.code.frame.add(SlotKind::Local(value), bytes, align))
     }
@@ -100,7 +96,11 @@ impl Lowering<'_> {
             _ if offset == 0 => base,
             (Operand::Symbol(..) | Operand::Frame(_), Some(whole)) => whole,
             _ => {
-                let result = self.compute(Op::Binary(BinaryOp::Add, 64), Type::PTR, &[base, Operand::Int(offset)]);
+                let result = self.compute(
+                    Op::Binary(BinaryOp::Add, 64),
+                    Type::PTR,
+                    &[base, Operand::Int(offset)],
+                );
                 self.learn_sum(result, sum)
             }
         }
@@ -114,8 +114,10 @@ impl Lowering<'_> {
         let whole = self.scale_and_add(index, stride, base);
         let mut parts = self.address(base);
         let mut variable = index;
-        if let Fact::Sum(Address { base, at: Displacement { symbol: None, offset } }) = self.fact(index)
-            && let Some(moved) = i64::from(offset).checked_mul(stride).and_then(|bytes| parts.checked_plus(bytes))
+        if let Fact::Sum(Address { base, at: Displacement { symbol: None, offset } }) =
+            self.fact(index)
+            && let Some(moved) =
+                i64::from(offset).checked_mul(stride).and_then(|bytes| parts.checked_plus(bytes))
         {
             (parts, variable) = (moved, base);
         }
@@ -129,8 +131,14 @@ impl Lowering<'_> {
     fn scale_and_add(&mut self, index: Operand, stride: i64, base: Operand) -> Operand {
         let scaled = match stride {
             1 => index,
-            2 | 4 | 8 | 16 => return self.compute(Op::Index(stride.ilog2() as u8), Type::PTR, &[index, base]),
-            _ => self.compute(Op::Binary(BinaryOp::Mul, 64), Type::I64, &[index, Operand::Int(stride)]),
+            2 | 4 | 8 | 16 => {
+                return self.compute(Op::Index(stride.ilog2() as u8), Type::PTR, &[index, base]);
+            }
+            _ => self.compute(
+                Op::Binary(BinaryOp::Mul, 64),
+                Type::I64,
+                &[index, Operand::Int(stride)],
+            ),
         };
         match base {
             Operand::Int(0) => scaled,
@@ -160,8 +168,12 @@ impl Lowering<'_> {
             let Address { base, at } = address.plus(ty.half_offset(half) as i32);
             let (bytes, bits) = (scalar.bytes() as u8, scalar.bits() as u8);
             let is_volatile = access == Access::Volatile;
-            let loaded = self.compute(Op::Load { at, bytes, is_signed, is_volatile }, scalar, &[base]);
-            self.know(loaded, if is_signed { Extension::Sign(bits) } else { Extension::Zero(bits) });
+            let loaded =
+                self.compute(Op::Load { at, bytes, is_signed, is_volatile }, scalar, &[base]);
+            self.know(
+                loaded,
+                if is_signed { Extension::Sign(bits) } else { Extension::Zero(bits) },
+            );
             halves[usize::from(half)] = loaded;
         }
         halves
@@ -191,7 +203,8 @@ impl Lowering<'_> {
     fn whole(&mut self, address: Address) -> Operand {
         address.as_operand().unwrap_or_else(|| {
             let Displacement { symbol, offset } = address.at;
-            let added = symbol.map_or(Operand::Int(offset.into()), |symbol| Operand::Symbol(symbol, offset));
+            let added = symbol
+                .map_or(Operand::Int(offset.into()), |symbol| Operand::Symbol(symbol, offset));
             self.compute(Op::Binary(BinaryOp::Add, 64), Type::PTR, &[address.base, added])
         })
     }

@@ -34,9 +34,17 @@ enum Fact {
     /// The low bits of a wider operand.
     LowBits(Operand, u8),
     /// 1 if the test's answer is `when`.
-    Answer { test: Test, when: bool, operands: [Operand; 2] },
+    Answer {
+        test: Test,
+        when: bool,
+        operands: [Operand; 2],
+    },
     /// 1 if the operation that gives `result` overflows.
-    Overflow { op: BinaryOp, operands: [Operand; 2], result: Operand },
+    Overflow {
+        op: BinaryOp,
+        operands: [Operand; 2],
+        result: Operand,
+    },
 }
 
 /// What is known of a temporary's high bits: they extend this many low ones.
@@ -189,7 +197,8 @@ impl Lowering<'_> {
             params.extend(self.values[pad].iter().filter_map(|half| half.temp()));
         }
         let heat = self.heats.of_block(block);
-        let label = self.code.blocks.push(Block { params, source: Some(block), heat, ..Block::default() });
+        let label =
+            self.code.blocks.push(Block { params, source: Some(block), heat, ..Block::default() });
         *self.labels[block].insert(label)
     }
 
@@ -223,14 +232,26 @@ impl Lowering<'_> {
             ir::Op::Element { base, index, stride, .. } => {
                 self.element(self.operand(base), self.operand(index), stride)
             }
-            ir::Op::Binary(op, left, right) => self.binary(op, ty, self.operand(left), self.operand(right)),
-            ir::Op::Compare(predicate, left, right) => {
-                self.compare(predicate, self.function[left].ty, self.operand(left), self.operand(right))
+            ir::Op::Binary(op, left, right) => {
+                self.binary(op, ty, self.operand(left), self.operand(right))
             }
+            ir::Op::Compare(predicate, left, right) => self.compare(
+                predicate,
+                self.function[left].ty,
+                self.operand(left),
+                self.operand(right),
+            ),
             ir::Op::FloatNegate(from) => self.negate_float(ty, self.operand(from)),
-            ir::Op::Cast(cast, from) => self.cast(cast, self.function[from].ty, ty, self.operand(from)),
+            ir::Op::Cast(cast, from) => {
+                self.cast(cast, self.function[from].ty, ty, self.operand(from))
+            }
             ir::Op::Select { condition, if_true, if_false } => {
-                return self.select(ty, self.operand(condition), self.halves(if_true), self.halves(if_false));
+                return self.select(
+                    ty,
+                    self.operand(condition),
+                    self.halves(if_true),
+                    self.halves(if_false),
+                );
             }
             ir::Op::Extract { pair, half } => self.halves(pair)[usize::from(half)],
             ir::Op::Insert { pair, half, value } => {
@@ -273,7 +294,8 @@ impl Lowering<'_> {
             }
         }
         use Intrinsic::{FrameAddress, StackRestore, StackSave, UnwindInit};
-        self.code.frame.is_addressed |= matches!(intrinsic, StackSave | StackRestore | FrameAddress | UnwindInit);
+        self.code.frame.is_addressed |=
+            matches!(intrinsic, StackSave | StackRestore | FrameAddress | UnwindInit);
         [result, Operand::Undefined]
     }
 
@@ -286,8 +308,12 @@ impl Lowering<'_> {
             }
             ir::Op::Float(bits) => Operand::Int(bits as i64),
             ir::Op::Address(symbol) => Operand::Symbol(symbol, 0),
-            ir::Op::BlockAddress(block) => self.labels[block].map_or(Operand::Int(0), Operand::Label),
-            ir::Op::ConstantPair(first, second) => return [self.operand(first), self.operand(second)],
+            ir::Op::BlockAddress(block) => {
+                self.labels[block].map_or(Operand::Int(0), Operand::Label)
+            }
+            ir::Op::ConstantPair(first, second) => {
+                return [self.operand(first), self.operand(second)];
+            }
             _ => return self.values[value],
         };
         [only, Operand::Undefined]

@@ -38,7 +38,8 @@ impl Lowering<'_> {
     pub(super) fn receive_parameters(&mut self) {
         let (function, signature) = (self.function, self.module.signature(self.function.symbol));
         let is_variadic = signature.variadic_after.is_some();
-        let has_record = signature.params.iter().any(|param| matches!(param.passing, Passing::ByValue(_)));
+        let has_record =
+            signature.params.iter().any(|param| matches!(param.passing, Passing::ByValue(_)));
         if self.target.system_v.is_none() && (is_variadic || has_record) {
             self.code.frame.argument_home = 8 * self.target.words.arguments.len() as u32;
         }
@@ -93,7 +94,13 @@ impl Lowering<'_> {
         temp
     }
 
-    fn store_on_arrival(&mut self, arrivals: &mut Arrivals, registers: &[Register], ty: Type, offset: i32) {
+    fn store_on_arrival(
+        &mut self,
+        arrivals: &mut Arrivals,
+        registers: &[Register],
+        ty: Type,
+        offset: i32,
+    ) {
         let stride = if ty.is_float() { 16 } else { 8 };
         for (&register, offset) in registers.iter().zip((offset..).step_by(stride)) {
             let temp = self.arrive(arrivals, register, ty);
@@ -109,7 +116,8 @@ impl Lowering<'_> {
             let next_on_stack = next_on_stack - 8 * words.len() as i32;
             self.store_on_arrival(arrivals, words, Type::I64, next_on_stack);
             let (next_word, next_float) = (WORD_AREA_BYTES, REGISTER_AREA_BYTES);
-            self.variable_arguments = VariableArguments { next_word, next_float, next_on_stack, register_area: 0 };
+            self.variable_arguments =
+                VariableArguments { next_word, next_float, next_on_stack, register_area: 0 };
             return;
         };
         let register_area = self.code.frame.reserve(REGISTER_AREA_BYTES as u64, 16);
@@ -117,11 +125,13 @@ impl Lowering<'_> {
         let floats = &system_v.floats.arguments[named.floats..];
         self.store_on_arrival(arrivals, words, Type::I64, register_area + next_word);
         self.store_on_arrival(arrivals, floats, Type::F64, register_area + next_float);
-        self.variable_arguments = VariableArguments { next_word, next_float, next_on_stack, register_area };
+        self.variable_arguments =
+            VariableArguments { next_word, next_float, next_on_stack, register_area };
     }
 
     pub(super) fn start_variable_arguments(&mut self, list: Operand) {
-        let VariableArguments { next_word, next_float, next_on_stack, register_area } = self.variable_arguments;
+        let VariableArguments { next_word, next_float, next_on_stack, register_area } =
+            self.variable_arguments;
         let list = self.address(list);
         self.store(list, 4, Operand::Int(next_word.into()));
         self.store(list.plus(4), 4, Operand::Int(next_float.into()));

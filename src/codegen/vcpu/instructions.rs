@@ -71,8 +71,12 @@ fn unary_name(op: Unary) -> impl Display {
         Unary::SquareRoot => out.write_str("FSQRT64"),
         Unary::FloatWiden => out.write_str("FWIDEN"),
         Unary::FloatNarrow => out.write_str("FNARROW"),
-        Unary::ToFloat { bits, is_signed } => write!(out, "{}TOF{bits}", if is_signed { 'I' } else { 'U' }),
-        Unary::FromFloat { bits, is_signed } => write!(out, "FTO{}{bits}", if is_signed { 'I' } else { 'U' }),
+        Unary::ToFloat { bits, is_signed } => {
+            write!(out, "{}TOF{bits}", if is_signed { 'I' } else { 'U' })
+        }
+        Unary::FromFloat { bits, is_signed } => {
+            write!(out, "FTO{}{bits}", if is_signed { 'I' } else { 'U' })
+        }
     })
 }
 
@@ -91,17 +95,25 @@ impl Display for Spelled<'_> {
         if let Some(Displacement { symbol, offset }) = self.at {
             let is_absolute = self.operand == Operand::Register(ZERO);
             match symbol {
-                Some(symbol) => write!(out, "{}{}", self.names[symbol], signed_offset(offset.into()))?,
+                Some(symbol) => {
+                    write!(out, "{}{}", self.names[symbol], signed_offset(offset.into()))?
+                }
                 None if offset != 0 || is_absolute => offset.fmt(out)?,
                 None => {}
             }
-            return if is_absolute { Ok(()) } else { write!(out, "[{}]", Spelled { at: None, ..*self }) };
+            return if is_absolute {
+                Ok(())
+            } else {
+                write!(out, "[{}]", Spelled { at: None, ..*self })
+            };
         }
         match self.operand {
             Operand::Register(register) => name(register).fmt(out),
             Operand::Int(value) => number(value).fmt(out),
             Operand::Spill(offset) => write!(out, "{offset}[FP]"),
-            Operand::Symbol(symbol, offset) => write!(out, "{}{}", self.names[symbol], signed_offset(offset.into())),
+            Operand::Symbol(symbol, offset) => {
+                write!(out, "{}{}", self.names[symbol], signed_offset(offset.into()))
+            }
             Operand::Label(label) => self.body.label(label).fmt(out),
             Operand::Routine(routine) => out.write_str(routine_name(routine)),
             Operand::Undefined | Operand::Temp(_) | Operand::Frame(_) => {
@@ -140,7 +152,9 @@ impl<'p, 'a> Printer<'p, 'a> {
                 self.instruction(inst);
                 continue;
             };
-            if code[label].framing == Framing::Light && let Some(name) = saves_end.take() {
+            if code[label].framing == Framing::Light
+                && let Some(name) = saves_end.take()
+            {
                 self.writer.label(&name);
             }
             if body.is_used(label) {
@@ -148,7 +162,10 @@ impl<'p, 'a> Printer<'p, 'a> {
             }
             // Only a block's label changes whether there is a frame; the entry has no predecessor.
             if !code[label].predecessors.is_empty() {
-                let opens = matches!(body.compiled.list.get(index + 1), Some(Inst { op: Op::OpenFrame, .. }));
+                let opens = matches!(
+                    body.compiled.list.get(index + 1),
+                    Some(Inst { op: Op::OpenFrame, .. })
+                );
                 self.is_framed = code[label].framing != Framing::None && !opens;
             }
         }
@@ -238,7 +255,8 @@ impl<'p, 'a> Printer<'p, 'a> {
         match inst.op {
             Op::Move => self.copy(inst.outputs[0], input(0)),
             Op::Load { at, bytes, is_signed, .. } => {
-                let (place, unsigned) = (self.place(input(0), at), if is_signed || bytes == 8 { "" } else { "U" });
+                let (place, unsigned) =
+                    (self.place(input(0), at), if is_signed || bytes == 8 { "" } else { "U" });
                 self.compute(inst, &format_args!("LOAD{unsigned}{}", 8 * bytes), &[place]);
             }
             Op::Store { at, bytes } => {
@@ -279,14 +297,19 @@ impl<'p, 'a> Printer<'p, 'a> {
         match inst.op {
             Op::Call { .. } | Op::Jump | Op::IndirectJump => {
                 let target = match inst.inputs[0] {
-                    named @ (Operand::Symbol(..) | Operand::Label(_) | Operand::Routine(_)) => self.spell(named),
+                    named @ (Operand::Symbol(..) | Operand::Label(_) | Operand::Routine(_)) => {
+                        self.spell(named)
+                    }
                     computed => self.in_register(computed, 0),
                 };
                 self.emit(&if inst.is_call() { "CALL" } else { "JUMP" }, &[&target]);
             }
             Op::Branch { test, when } => {
                 let [left, right] = self.two_inputs(inst, test.bits, test.predicate.is_float());
-                self.emit(&test_name('B', test, when), &[&left, &right, &self.spell(inst.inputs[2])]);
+                self.emit(
+                    &test_name('B', test, when),
+                    &[&left, &right, &self.spell(inst.inputs[2])],
+                );
             }
             Op::BranchOnOverflow(op) => {
                 let [left, right] = self.two_inputs(inst, 64, false);
@@ -304,7 +327,9 @@ impl<'p, 'a> Printer<'p, 'a> {
                 let mnemonic = format_args!("{}V64", binary_name(op));
                 self.emit(&mnemonic, &[&written, &left, &right, &self.spell(inst.inputs[2])]);
             }
-            Op::JumpTable { bits, low, ref targets } => self.jump_through_table(inst, bits, low, targets),
+            Op::JumpTable { bits, low, ref targets } => {
+                self.jump_through_table(inst, bits, low, targets)
+            }
             Op::OpenFrame => {
                 if frame.argument_home > 0 {
                     self.writer.explain("room to store the argument registers");
@@ -329,7 +354,8 @@ impl<'p, 'a> Printer<'p, 'a> {
     fn jump_through_table(&mut self, inst: &Inst, bits: u8, low: i64, targets: &'p [Label]) {
         let table = self.body.own_label(format_args!("cases{}", self.jump_tables.len()));
         self.jump_tables.push(targets);
-        let (mut index, scratch) = (self.in_register(inst.inputs[0], 0), self.spell(Operand::Register(SCRATCH[0])));
+        let (mut index, scratch) =
+            (self.in_register(inst.inputs[0], 0), self.spell(Operand::Register(SCRATCH[0])));
         if low != 0 {
             self.emit(&format_args!("SUB{bits}"), &[&scratch, &index, &low]);
             index = scratch;

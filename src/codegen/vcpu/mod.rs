@@ -78,7 +78,9 @@ pub fn generate(module: &Module, isa: &Isa, optimize: bool) -> Assembly {
     let mut names: SecondaryMap<Symbol, String> = SecondaryMap::new();
     let mut writer = Writer::new(';');
     writer.line(".exceptions", &[&module.scheme.name()]);
-    for (symbol, declaration) in module.symbols.iter().filter(|&(symbol, it)| used[symbol] || it.is_defined) {
+    for (symbol, declaration) in
+        module.symbols.iter().filter(|&(symbol, it)| used[symbol] || it.is_defined)
+    {
         names[symbol] = spell(isa, &declaration.name).into_owned();
         if !declaration.is_defined {
             writer.line(".import", &[&names[symbol]]);
@@ -87,7 +89,8 @@ pub fn generate(module: &Module, isa: &Isa, optimize: bool) -> Assembly {
 
     let (mut frameless, mut frames, mut imported) = (Vec::new(), Vec::new(), Vec::new());
     for (number, function) in module.functions.iter().enumerate() {
-        let body = Body::new(module, function, number, compile(module, function, &target, optimize));
+        let body =
+            Body::new(module, function, number, compile(module, function, &target, optimize));
         writer.blank();
         for inst in &body.compiled.list {
             if let (Op::Call { .. }, &[Operand::Routine(routine)]) = (&inst.op, &*inst.inputs)
@@ -99,7 +102,12 @@ pub fn generate(module: &Module, isa: &Isa, optimize: bool) -> Assembly {
             }
         }
         writer.origin = body.origin;
-        open_section(&mut writer, ".text", &names[function.symbol], module[function.symbol].linkage);
+        open_section(
+            &mut writer,
+            ".text",
+            &names[function.symbol],
+            module[function.symbol].linkage,
+        );
         writer.label(&names[function.symbol]);
         let has_record = module.scheme == Scheme::Tables && unwind::needs_record(module, &body);
         Printer::new(&mut writer, &body, &names, &mut frameless).print(has_record);
@@ -123,7 +131,12 @@ fn open_section(writer: &mut Writer, segment: &str, name: &str, linkage: Linkage
     }
 }
 
-fn print_global(writer: &mut Writer, module: &Module, global: &Global, names: &SecondaryMap<Symbol, String>) {
+fn print_global(
+    writer: &mut Writer,
+    module: &Module,
+    global: &Global,
+    names: &SecondaryMap<Symbol, String>,
+) {
     let (declaration, name) = (&module[global.symbol], &names[global.symbol]);
     let segment = match global.is_constant {
         true => ".rodata",

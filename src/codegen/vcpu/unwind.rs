@@ -23,16 +23,24 @@ pub fn needs_record(module: &Module, body: &Body) -> bool {
     let frame = &body.compiled.code.frame;
     let may_be_crossed = !module[body.function.symbol].attributes.nounwind
         && body.compiled.list.iter().any(|inst| inst.is_call());
-    !body.compiled.call_sites.rows.is_empty() || (may_be_crossed && (!frame.saved.is_empty() || frame.argument_home > 0))
+    !body.compiled.call_sites.rows.is_empty()
+        || (may_be_crossed && (!frame.saved.is_empty() || frame.argument_home > 0))
 }
 
-pub fn print_tables(writer: &mut Writer, module: &Module, body: &Body, names: &SecondaryMap<Symbol, String>) {
+pub fn print_tables(
+    writer: &mut Writer,
+    module: &Module,
+    body: &Body,
+    names: &SecondaryMap<Symbol, String>,
+) {
     let (frame, sites) = (&body.compiled.code.frame, &body.compiled.call_sites);
     let (function, rows) = (&names[body.function.symbol], body.own_label("call_sites"));
     let saved = format_args!("{:#b}", frame.saved.0 >> FIRST_CALLEE_SAVED);
     writer.begin_table();
     writer.line(".table", &[&"unwind", function]);
-    writer.explain("the code that this record is for").line("DD", &[function, &body.own_label(END)]);
+    writer
+        .explain("the code that this record is for")
+        .line("DD", &[function, &body.own_label(END)]);
     writer.explain("saved registers from R41 up, their place, and until where");
     writer.line("DD", &[&saved, &frame.saved_offset, &body.own_label(SAVES_END)]);
     writer.explain("bytes of stored argument registers").line("DD", &[&frame.argument_home]);
@@ -48,7 +56,15 @@ pub fn print_tables(writer: &mut Writer, module: &Module, body: &Body, names: &S
     writer.label(&rows);
     writer.explain("from, to, landing pad, actions");
     for (row, (pad, actions)) in landing() {
-        writer.line("DD", &[&body.label(row.start), &body.label(row.end), &body.label(pad), &actions_label(actions)]);
+        writer.line(
+            "DD",
+            &[
+                &body.label(row.start),
+                &body.label(row.end),
+                &body.label(pad),
+                &actions_label(actions),
+            ],
+        );
     }
     let mut filters = Vec::new();
     for (index, actions) in sites.actions.iter().enumerate() {
@@ -59,10 +75,14 @@ pub fn print_tables(writer: &mut Writer, module: &Module, body: &Body, names: &S
                     writer.explain(format!("catch {}", module[descriptor].name));
                     writer.line("DD", &[&CATCH, &names[descriptor], &selector]);
                 }
-                Action::Catch { selector, .. } => writer.explain("catch everything").line("DD", &[&CATCH, &0, selector]),
+                Action::Catch { selector, .. } => {
+                    writer.explain("catch everything").line("DD", &[&CATCH, &0, selector])
+                }
                 Action::Filter(allowed) => {
                     let list = body.own_label(format_args!("allowed{}", filters.len()));
-                    writer.explain("filter: catch what is not listed").line("DD", &[&FILTER, &list, &-1]);
+                    writer
+                        .explain("filter: catch what is not listed")
+                        .line("DD", &[&FILTER, &list, &-1]);
                     filters.push((list, allowed));
                 }
                 Action::Cleanup => writer.explain("cleanup").line("DD", &[&CLEANUP, &0, &0]),

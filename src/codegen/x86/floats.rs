@@ -11,8 +11,16 @@ fn precision(bits: u8) -> &'static str {
 }
 
 impl Printer<'_, '_> {
-    pub(super) fn float_binary(&mut self, op: BinaryOp, bits: u8, output: Operand, left: Operand, right: Operand) {
-        let (work, right) = (Self::workplace(output, &[right], XMM15), self.readable(right, bits, XMM14));
+    pub(super) fn float_binary(
+        &mut self,
+        op: BinaryOp,
+        bits: u8,
+        output: Operand,
+        left: Operand,
+        right: Operand,
+    ) {
+        let (work, right) =
+            (Self::workplace(output, &[right], XMM15), self.readable(right, bits, XMM14));
         self.load_register(work, left);
         let name = op.name().trim_start_matches('f');
         self.emit(&format!("{name}{}", precision(bits)), &[&right, &register(work, bits)]);
@@ -24,8 +32,12 @@ impl Printer<'_, '_> {
             Unary::SquareRoot => ("sqrtsd".to_owned(), XMM14, XMM15),
             Unary::FloatWiden => ("cvtss2sd".to_owned(), XMM14, XMM15),
             Unary::FloatNarrow => ("cvtsd2ss".to_owned(), XMM14, XMM15),
-            Unary::ToFloat { bits, is_signed: true } => (format!("cvtsi2{}q", precision(bits)), RAX, XMM15),
-            Unary::FromFloat { bits, is_signed: true } => (format!("cvtt{}2siq", precision(bits)), XMM14, RAX),
+            Unary::ToFloat { bits, is_signed: true } => {
+                (format!("cvtsi2{}q", precision(bits)), RAX, XMM15)
+            }
+            Unary::FromFloat { bits, is_signed: true } => {
+                (format!("cvtt{}2siq", precision(bits)), XMM14, RAX)
+            }
             Unary::ToFloat { bits, .. } => return self.unsigned_to_float(bits, output, input),
             Unary::FromFloat { bits, .. } => return self.float_to_unsigned(bits, output, input),
             Unary::FloatNegate(bits) => {
@@ -61,7 +73,8 @@ impl Printer<'_, '_> {
     /// A number too large to be signed converts to 2^63, so what lies beyond that is added.
     fn float_to_unsigned(&mut self, bits: u8, output: Operand, input: Operand) {
         let limit = 2f64.powi(63);
-        let limit = if bits == 32 { (limit as f32).to_bits().into() } else { limit.to_bits() as i64 };
+        let limit =
+            if bits == 32 { (limit as f32).to_bits().into() } else { limit.to_bits() as i64 };
         let convert = format!("cvtt{}2siq", precision(bits));
         self.load_register(XMM15, input);
         self.load_register(XMM14, Operand::Int(limit));
@@ -75,7 +88,13 @@ impl Printer<'_, '_> {
     }
 
     /// NaN sets the flags as "below and equal", so `a < b` is asked as "is `b` above `a`?".
-    pub(super) fn compare_floats(&mut self, test: Test, when: bool, left: Operand, right: Operand) -> &'static str {
+    pub(super) fn compare_floats(
+        &mut self,
+        test: Test,
+        when: bool,
+        left: Operand,
+        right: Operand,
+    ) -> &'static str {
         let left = self.readable(left, test.bits, XMM14);
         let right = register(self.in_register(right, XMM15), test.bits);
         self.emit(&format!("ucomi{}", precision(test.bits)), &[&left, &right]);

@@ -67,7 +67,10 @@ impl<'p> Printer<'p, '_> {
                 let place = self.place(input(0), at);
                 match output {
                     Operand::Register(to) if is_float(to) => {
-                        self.emit(if bytes == 4 { "movss" } else { "movsd" }, &[&place, &register(to, 64)]);
+                        self.emit(
+                            if bytes == 4 { "movss" } else { "movsd" },
+                            &[&place, &register(to, 64)],
+                        );
                     }
                     _ => self.extend(output, &place, 8 * bytes, is_signed),
                 }
@@ -76,8 +79,12 @@ impl<'p> Printer<'p, '_> {
                 let place = self.place(input(0), at);
                 self.store(&place, 8 * bytes, input(1));
             }
-            Op::Binary(op, bits) if op.is_float() => self.float_binary(op, bits, output, input(0), input(1)),
-            Op::Binary(op, bits) if op.is_division() => self.divide(op, bits, output, input(0), input(1)),
+            Op::Binary(op, bits) if op.is_float() => {
+                self.float_binary(op, bits, output, input(0), input(1))
+            }
+            Op::Binary(op, bits) if op.is_division() => {
+                self.divide(op, bits, output, input(0), input(1))
+            }
             Op::Binary(op, bits) => self.binary(op, bits, output, input(0), input(1)),
             Op::Index(shift) => self.index(shift, output, input(0), input(1)),
             Op::Unary(op @ (Unary::SignExtend(bits) | Unary::ZeroExtend(bits))) => {
@@ -95,12 +102,15 @@ impl<'p> Printer<'p, '_> {
             }
             Op::Select => {
                 self.load_register(RAX, input(2));
-                let (if_true, answer) = (self.readable(input(1), 64, RCX), self.readable(input(0), 8, RDX));
+                let (if_true, answer) =
+                    (self.readable(input(1), 64, RCX), self.readable(input(0), 8, RDX));
                 self.emit("cmpb", &[&"$0", &answer]);
                 self.emit("cmovneq", &[&if_true, &"%rax"]);
                 self.copy(output, Operand::Register(RAX));
             }
-            Op::Label(label) if self.body.is_used(label) => self.writer.label(&self.body.label(label)),
+            Op::Label(label) if self.body.is_used(label) => {
+                self.writer.label(&self.body.label(label))
+            }
             Op::Label(_) | Op::Comment => {}
             _ => self.control(inst),
         }
@@ -123,7 +133,9 @@ impl<'p> Printer<'p, '_> {
                 let address = self.readable(input(0), 64, RAX);
                 self.emit("jmp", &[&format_args!("*{address}")]);
             }
-            Op::JumpTable { bits, low, ref targets } => self.jump_through_table(inst, bits, low, targets),
+            Op::JumpTable { bits, low, ref targets } => {
+                self.jump_through_table(inst, bits, low, targets)
+            }
             Op::OpenFrame => {
                 self.emit("pushq", &[&"%rbp"]);
                 self.emit(".cfi_def_cfa_offset", &[&INCOMING_OFFSET]);
@@ -156,13 +168,24 @@ impl<'p> Printer<'p, '_> {
         let work = Self::workplace(output, &[], RAX);
         match (bits, is_signed) {
             (64, _) | (32, false) => self.sized("mov", bits, &[&from, &register(work, bits)]),
-            (_, true) => self.emit(&format!("movs{}q", suffix(bits)), &[&from, &register(work, 64)]),
-            (_, false) => self.emit(&format!("movz{}l", suffix(bits)), &[&from, &register(work, 32)]),
+            (_, true) => {
+                self.emit(&format!("movs{}q", suffix(bits)), &[&from, &register(work, 64)])
+            }
+            (_, false) => {
+                self.emit(&format!("movz{}l", suffix(bits)), &[&from, &register(work, 32)])
+            }
         }
         self.copy(output, Operand::Register(work));
     }
 
-    fn binary(&mut self, op: BinaryOp, bits: u8, output: Operand, mut left: Operand, mut right: Operand) {
+    fn binary(
+        &mut self,
+        op: BinaryOp,
+        bits: u8,
+        output: Operand,
+        mut left: Operand,
+        mut right: Operand,
+    ) {
         if op.is_commutative() && right == output {
             (left, right) = (right, left);
         }
@@ -202,7 +225,9 @@ impl<'p> Printer<'p, '_> {
         }
         let place = match base {
             Operand::Int(0) => format!("(,{index},{})", 1 << shift),
-            Operand::Frame(offset) => format!("{},{index},{})", in_frame(offset).trim_end_matches(')'), 1 << shift),
+            Operand::Frame(offset) => {
+                format!("{},{index},{})", in_frame(offset).trim_end_matches(')'), 1 << shift)
+            }
             _ => format!("({},{index},{})", register(self.in_register(base, R11), 64), 1 << shift),
         };
         let work = Self::workplace(output, &[], RAX);

@@ -27,16 +27,21 @@ const DIRECTIVES: Directives = Directives {
 pub fn generate(module: &Module, optimize: bool) -> MappedText {
     let target = registers::target().for_module(module);
     let mut names: SecondaryMap<Symbol, String> = SecondaryMap::new();
-    module.symbols.iter().for_each(|(symbol, declaration)| names[symbol] = spell(&declaration.name));
+    module
+        .symbols
+        .iter()
+        .for_each(|(symbol, declaration)| names[symbol] = spell(&declaration.name));
     let mut writer = Writer::new('#');
     let mut personalities = Vec::new();
     for (number, function) in module.functions.iter().enumerate() {
-        let body = Body::new(module, function, number, compile(module, function, &target, optimize));
+        let body =
+            Body::new(module, function, number, compile(module, function, &target, optimize));
         let name = &names[function.symbol];
         writer.origin = body.origin;
         writer.line(".text", &[]);
         introduce(&mut writer, name, module[function.symbol].linkage, "@function");
-        let personality = function.personality.filter(|_| !body.compiled.call_sites.rows.is_empty());
+        let personality =
+            function.personality.filter(|_| !body.compiled.call_sites.rows.is_empty());
         unwind::start_procedure(&mut writer, &body, personality.map(|symbol| &*names[symbol]));
         Printer::new(&mut writer, module, &body, &names).print();
         if let Some(personality) = personality {
@@ -54,19 +59,25 @@ pub fn generate(module: &Module, optimize: bool) -> MappedText {
         unwind::print_personality_pointer(&mut writer, &names[personality]);
     }
     writer.origin = Origin::default();
-    writer.explain("the stack holds no code").line(".section", &[&".note.GNU-stack,\"\",@progbits"]);
+    writer
+        .explain("the stack holds no code")
+        .line(".section", &[&".note.GNU-stack,\"\",@progbits"]);
     writer.out
 }
 
 /// A symbol as the assembler reads it.
 fn spell(name: &str) -> String {
-    let is_plain = |letter: char| letter.is_ascii_alphanumeric() || "_.".contains(letter) || !letter.is_ascii();
+    let is_plain = |letter: char| {
+        letter.is_ascii_alphanumeric() || "_.".contains(letter) || !letter.is_ascii()
+    };
     // The assembler takes `$` for a constant and chokes on some characters, even in quotes.
     let mut spelled = String::new();
     for (index, letter) in name.char_indices() {
         match letter {
             '$' if index > 0 => spelled.push(letter),
-            _ if is_plain(letter) && !(index == 0 && letter.is_ascii_digit()) => spelled.push(letter),
+            _ if is_plain(letter) && !(index == 0 && letter.is_ascii_digit()) => {
+                spelled.push(letter)
+            }
             _ => spelled.push_str(&format!("_${:x}$", u32::from(letter))),
         }
     }
@@ -85,7 +96,12 @@ fn introduce(writer: &mut Writer, name: &str, linkage: Linkage, kind: &str) {
     writer.label(&name);
 }
 
-fn print_global(writer: &mut Writer, module: &Module, global: &Global, names: &SecondaryMap<Symbol, String>) {
+fn print_global(
+    writer: &mut Writer,
+    module: &Module,
+    global: &Global,
+    names: &SecondaryMap<Symbol, String>,
+) {
     let declaration = &module[global.symbol];
     writer.origin = Origin { span: global.span, role: declaration.role };
     match (global.is_constant, global.symbols().next()) {

@@ -72,7 +72,9 @@ impl<'p, 'a> Printer<'p, 'a> {
                 self.emit(mnemonic, &[&format_args!("${}", number(value)), &name]);
             }
             Operand::Frame(offset) => self.emit("leaq", &[&in_frame(offset), &name]),
-            Operand::Label(label) => self.emit("leaq", &[&format_args!("{}(%rip)", self.body.label(label)), &name]),
+            Operand::Label(label) => {
+                self.emit("leaq", &[&format_args!("{}(%rip)", self.body.label(label)), &name])
+            }
             Operand::Symbol(symbol, offset) if self.module[symbol].is_defined => {
                 self.emit("leaq", &[&self.near(symbol, offset), &name]);
             }
@@ -93,7 +95,10 @@ impl<'p, 'a> Printer<'p, 'a> {
     pub(super) fn store(&mut self, place: &str, bits: u8, value: Operand) {
         match value {
             Operand::Register(from) if is_float(from) => {
-                self.emit(if bits == 32 { "movss" } else { "movsd" }, &[&register(from, bits), &place]);
+                self.emit(
+                    if bits == 32 { "movss" } else { "movsd" },
+                    &[&register(from, bits), &place],
+                );
             }
             Operand::Spill(_) => {
                 self.load_register(RAX, value);
@@ -135,12 +140,20 @@ impl<'p, 'a> Printer<'p, 'a> {
     }
 
     /// The place in memory that a load or a store names. It may use `%r11` and `%rcx`.
-    pub(super) fn place(&mut self, base: Operand, Displacement { symbol, offset }: Displacement) -> String {
+    pub(super) fn place(
+        &mut self,
+        base: Operand,
+        Displacement { symbol, offset }: Displacement,
+    ) -> String {
         let has_base = base != Operand::Int(0);
         let mut parts = Vec::new();
         match symbol {
-            Some(symbol) if self.module[symbol].is_defined && !has_base => return self.near(symbol, offset),
-            Some(symbol) => parts.push(self.in_register(Operand::Symbol(symbol, 0), registers::RCX)),
+            Some(symbol) if self.module[symbol].is_defined && !has_base => {
+                return self.near(symbol, offset);
+            }
+            Some(symbol) => {
+                parts.push(self.in_register(Operand::Symbol(symbol, 0), registers::RCX))
+            }
             None => {}
         }
         match base {
@@ -154,9 +167,17 @@ impl<'p, 'a> Printer<'p, 'a> {
     }
 
     /// The register to compute a result in: the output's own, unless a later input is there.
-    pub(super) fn workplace(output: Operand, later_inputs: &[Operand], scratch: Register) -> Register {
+    pub(super) fn workplace(
+        output: Operand,
+        later_inputs: &[Operand],
+        scratch: Register,
+    ) -> Register {
         match output {
-            Operand::Register(own) if is_float(own) == is_float(scratch) && !later_inputs.contains(&output) => own,
+            Operand::Register(own)
+                if is_float(own) == is_float(scratch) && !later_inputs.contains(&output) =>
+            {
+                own
+            }
             _ => scratch,
         }
     }

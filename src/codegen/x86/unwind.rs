@@ -25,7 +25,9 @@ pub fn start_procedure(writer: &mut Writer, body: &Body, personality: Option<&st
     writer.begin_table();
     writer.explain("whom the unwinder asks about this frame");
     writer.line(".cfi_personality", &[&RELATIVE_INDIRECT, &pointer_to(personality)]);
-    writer.explain("the table that it reads").line(".cfi_lsda", &[&RELATIVE, &body.own_label("lsda")]);
+    writer
+        .explain("the table that it reads")
+        .line(".cfi_lsda", &[&RELATIVE, &body.own_label("lsda")]);
 }
 
 pub fn print_personality_pointer(writer: &mut Writer, personality: &str) {
@@ -62,7 +64,10 @@ pub fn print_lsda(writer: &mut Writer, body: &Body, names: &SecondaryMap<Symbol,
         };
         writer.explain("  land here, for these actions");
         let (pad, first) = (body.label(pad), chain(index));
-        writer.line(".uleb128", &[&format_args!("{pad}-{start}"), &format_args!("{first}-{actions}+1")]);
+        writer.line(
+            ".uleb128",
+            &[&format_args!("{pad}-{start}"), &format_args!("{first}-{actions}+1")],
+        );
     }
 
     writer.label(&actions);
@@ -72,9 +77,10 @@ pub fn print_lsda(writer: &mut Writer, body: &Body, names: &SecondaryMap<Symbol,
         writer.label(&chain(index));
         for (position, action) in actions.iter().enumerate() {
             let (selector, meaning) = match action {
-                &Action::Catch { descriptor, selector } => {
-                    (selector, format!("catch {}", descriptor.map_or("everything", |it| &names[it])))
-                }
+                &Action::Catch { descriptor, selector } => (
+                    selector,
+                    format!("catch {}", descriptor.map_or("everything", |it| &names[it])),
+                ),
                 Action::Filter(allowed) => {
                     (add_filter(allowed, &mut descriptors, &mut allowed_lists), "filter".to_owned())
                 }
@@ -94,13 +100,21 @@ pub fn print_lsda(writer: &mut Writer, body: &Body, names: &SecondaryMap<Symbol,
     }
     writer.label(&types);
     for number in allowed_lists {
-        writer.explain(if number == 0 { "end of a filter's list" } else { "a filter allows this descriptor" });
+        writer.explain(if number == 0 {
+            "end of a filter's list"
+        } else {
+            "a filter allows this descriptor"
+        });
         writer.line(".uleb128", &[&number]);
     }
 }
 
 /// Appends a list of descriptors' numbers. Returns its selector: -1 less its offset in bytes.
-fn add_filter(allowed: &[Symbol], descriptors: &mut Vec<Option<Symbol>>, lists: &mut Vec<usize>) -> i64 {
+fn add_filter(
+    allowed: &[Symbol],
+    descriptors: &mut Vec<Option<Symbol>>,
+    lists: &mut Vec<usize>,
+) -> i64 {
     let offset: u32 = lists.iter().map(|number| number.max(&1).ilog2() / 7 + 1).sum();
     for &descriptor in allowed {
         descriptors.push(Some(descriptor));
