@@ -105,7 +105,7 @@ impl Shapes {
         }
     }
 
-    pub fn iter(&self) -> impl Iterator<Item = (Shape, &ShapeData)> {
+    pub fn iter(&self) -> impl DoubleEndedIterator<Item = (Shape, &ShapeData)> {
         self.entries.iter().map(|(shape, entry)| (shape, &entry.data))
     }
 }

@@ -25,10 +25,11 @@ pub fn print(module: &Module) -> MappedText {
     let mut out = MappedText::default();
     out.plain("target triple = \"x86_64-pc-linux-gnu\"");
     out.plain("");
-    if body.text.contains("%dynamic_type_struct") || speller.has_dynamic_shape() {
+    let definitions = speller.struct_definitions();
+    if definitions.iter().chain([&body.text]).any(|text| text.contains("%dynamic_type_struct")) {
         out.plain("%dynamic_type_struct = type { i8, i64 }");
     }
-    speller.print_struct_types(&mut out);
+    definitions.iter().for_each(|definition| out.plain(definition));
     out.append(&body);
     out
 }

@@ -1,9 +1,9 @@
 //! How LLVM spells names, types and constants.
 
 use crate::ir::*;
-use crate::views::MappedText;
-use cranelift_entity::SecondaryMap;
+use cranelift_entity::{EntityRef, SecondaryMap};
 use rustc_hash::FxHashMap;
+use std::cell::Cell;
 use std::fmt::Write;
 
 /// The spelling of each symbol and shape of one module.
@@ -11,6 +11,7 @@ pub struct Speller<'m> {
     pub module: &'m Module,
     symbols: SecondaryMap<Symbol, String>,
     shapes: SecondaryMap<Shape, String>,
+    is_spelt: Vec<Cell<bool>>,
 }
 
 impl<'m> Speller<'m> {
@@ -38,7 +39,8 @@ impl<'m> Speller<'m> {
                 }
             };
         }
-        Speller { module, symbols, shapes }
+        let is_spelt = module.shapes.iter().map(|_| Cell::new(false)).collect();
+        Speller { module, symbols, shapes, is_spelt }
     }
 
     pub fn symbol(&self, symbol: Symbol) -> &str {
@@ -46,20 +48,27 @@ impl<'m> Speller<'m> {
     }
 
     pub fn shape(&self, shape: Shape) -> &str {
+        self.is_spelt[shape.index()].set(true);
         &self.shapes[shape]
     }
 
-    pub fn has_dynamic_shape(&self) -> bool {
-        self.module.shapes.iter().any(|(_, data)| *data == ShapeData::Value(Type::DYNAMIC))
-    }
-
-    pub fn print_struct_types(&self, out: &mut MappedText) {
-        for (shape, data) in self.module.shapes.iter() {
-            if let ShapeData::Struct { fields, .. } = data {
-                let fields: Vec<_> = fields.iter().map(|&field| self.shape(field)).collect();
-                out.plain(format_args!("{} = type {{ {} }}", self.shape(shape), fields.join(", ")));
+    /// Defines the struct types that have been spelt so far, and those inside them.
+    pub fn struct_definitions(&self) -> Vec<String> {
+        let mut definitions = Vec::new();
+        // A shape's parts come before it, so going backwards reaches each after all its users.
+        for (shape, data) in self.module.shapes.iter().rev() {
+            match data {
+                _ if !self.is_spelt[shape.index()].get() => {}
+                ShapeData::Value(_) => {}
+                ShapeData::Array { element, .. } => self.is_spelt[element.index()].set(true),
+                ShapeData::Struct { fields, .. } => {
+                    let fields: Vec<_> = fields.iter().map(|&field| self.shape(field)).collect();
+                    definitions.push(format!("{} = type {{ {} }}", self.shape(shape), fields.join(", ")));
+                }
             }
         }
+        definitions.reverse();
+        definitions
     }
 
     /// A parameter's type and attributes.
