@@ -42,7 +42,7 @@ pub fn rewrite(code: &mut Code, homes: &Homes, target: &Target) {
             source: None,
         };
         if opens_frame(code, label) {
-            rewriter.source = insts[0].source;
+            rewriter.source = insts[0].source.filter(|_| index > 0);
             rewriter.open_frame();
         }
         let start = homes.liveness.blocks[label].start;
@@ -147,6 +147,8 @@ impl Rewriter<'_> {
     }
 
     fn call(&mut self, mut inst: Inst, interrupted: Vec<Temp>) {
+        let comment =
+            self.out.pop_if(|last| matches!(last.op, Op::Comment) && last.source == inst.source);
         for &temp in &interrupted {
             if !self.saved.stored.contains(&temp) {
                 self.copy(self.slot(temp), self.home(Operand::Temp(temp)));
@@ -159,6 +161,7 @@ impl Rewriter<'_> {
         inst.inputs.truncate(1);
         inst.inputs[0] = if is_safe { moves.remove(0).1 } else { address };
         self.copy_all(moves);
+        self.out.extend(comment);
         self.out.push(inst);
         self.saved = Saved { stored: interrupted.clone(), absent: interrupted };
     }

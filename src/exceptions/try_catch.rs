@@ -106,10 +106,7 @@ impl Emitter<'_> {
         // If nothing in the body throws, the catch blocks are lowered all the same, unreached.
         self.dispatch_block_if_unused(scope);
         let flight = self.arrive_at(scope).expect("the scope has a dispatch block");
-        let key = match flight {
-            Flight::InGlobals => self.raised_name(),
-            Flight::Landed(pair) => self.selector(pair),
-        };
+        let mut key = None;
         let mut handlers = Vec::new();
         for catch in &statement.outline.catches {
             let entry = self.cold_block(format!("catch{}", statement.number));
@@ -118,6 +115,10 @@ impl Emitter<'_> {
                 self.explain("catch everything").jump(entry);
                 continue;
             };
+            let key = *key.get_or_insert_with(|| match flight {
+                Flight::InGlobals => self.raised_name(),
+                Flight::Landed(pair) => self.selector(pair),
+            });
             let wanted = match flight {
                 Flight::InGlobals => self.address(descriptor),
                 Flight::Landed(_) => self.selector_for(descriptor),

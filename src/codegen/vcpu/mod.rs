@@ -11,7 +11,7 @@ use super::target::{Bank, Register, RegisterSet, Target};
 use super::writer::{Body, Writer};
 use super::{FrameLayout, compile};
 use crate::diagnostics::Origin;
-use crate::ir::{Global, Linkage, Module, Scheme, Symbol};
+use crate::ir::{Global, Linkage, Module, Pinned, Scheme, Symbol};
 use crate::isa::Isa;
 use crate::toolchain::spell;
 use crate::views::MappedText;
@@ -34,8 +34,13 @@ const FIRST_CALLEE_SAVED: u8 = 41;
 const FP: Register = Register(62);
 const SP: Register = Register(63);
 
-/// The numbers of the registers that hold the flags scheme's globals, in the order of `Pinned`.
-pub const PINNED_REGISTERS: [u8; 4] = [59, 57, 60, 58];
+/// In the order of [`Pinned`]: the same order as `%r14`, `%r12`, `%r15` and `%r13`.
+const PINNED_REGISTERS: [u8; 4] = [59, 57, 60, 58];
+
+/// The number of the register that holds one of the flags scheme's globals.
+pub fn pinned_register(global: Pinned) -> u8 {
+    PINNED_REGISTERS[global as usize]
+}
 
 const DIRECTIVES: Directives = Directives {
     numbers: ["DB", "DW", "DD", "DQ"],

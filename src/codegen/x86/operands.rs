@@ -43,7 +43,8 @@ impl<'p, 'a> Printer<'p, 'a> {
         self.writer.line(format_args!("{mnemonic}{}", suffix(bits)), operands);
     }
 
-    /// Copies a word between any two places. It changes no flag, and no register but `%rax`.
+    /// Copies a word between any two places. It changes no flag, and no register but `%rax`
+    /// on the way to memory, or `%r11` on a constant's way to a float register.
     pub(super) fn copy(&mut self, to: Operand, from: Operand) {
         match (to, from) {
             _ if to == from => {}
@@ -64,8 +65,8 @@ impl<'p, 'a> Printer<'p, 'a> {
             }
             Operand::Spill(offset) => self.emit("movq", &[&in_frame(offset), &name]),
             _ if is_float(to) => {
-                self.load_register(RAX, from);
-                self.emit("movq", &[&"%rax", &name]);
+                self.load_register(R11, from);
+                self.emit("movq", &[&"%r11", &name]);
             }
             Operand::Int(value) => {
                 let mnemonic = if i32::try_from(value).is_ok() { "movq" } else { "movabsq" };

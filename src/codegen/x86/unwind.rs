@@ -14,8 +14,9 @@ const ULEB128: &str = "0x01";
 const RELATIVE: &str = "0x1b";
 const RELATIVE_INDIRECT: &str = "0x9b";
 
+/// It must be a global symbol: the linker takes any two local ones for the same personality.
 fn pointer_to(personality: &str) -> String {
-    format!(".L{personality}")
+    format!("DW.ref.{personality}")
 }
 
 pub fn start_procedure(writer: &mut Writer, body: &Body, personality: Option<&str>) {
@@ -34,6 +35,8 @@ pub fn print_personality_pointer(writer: &mut Writer, personality: &str) {
     writer.begin_table();
     writer.line(".section", &[&".data.rel.ro"]);
     writer.line(".balign", &[&8]);
+    writer.line(".hidden", &[&pointer_to(personality)]);
+    writer.line(".weak", &[&pointer_to(personality)]);
     writer.label(&pointer_to(personality));
     writer.line(".quad", &[&personality]);
     writer.blank();

@@ -27,6 +27,7 @@ void *__cxa_allocate_exception(size_t size) {
 }
 
 void *__cxa_begin_catch(Exception *exception) {
+    if (__unwind_progress.exception == exception) __unwind_progress.exception = NULL;
     exception->caught_before = caught;
     caught = exception;
     return exception + 1;

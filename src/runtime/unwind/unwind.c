@@ -41,8 +41,9 @@ static const CallSite *find_call_site(const FunctionRecord *record, unsigned lon
     return site != end && pc > site->start ? site : 0;
 }
 
-/* Looks up the current frame's call, and returns what the frame does about the exception. */
-static const Action *examine_frame(void) {
+/* Looks up the current frame's call, and returns what the frame does about the exception.
+   The debugger stops each time that this returns. */
+__attribute__((noinline)) static const Action *examine_frame(void) {
     Progress *now = &__unwind_progress;
     now->call_site = 0;
     now->action = 0;

@@ -35,6 +35,8 @@ typedef struct {
     const Action *action;         /* The row's action that applies, or null. */
 } Progress;
 
+extern Progress __unwind_progress;
+
 /* Says which of a call site's actions applies to an exception, if any. */
 typedef const Action *Personality(const CallSite *site, const Exception *exception);
 
