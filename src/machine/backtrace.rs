@@ -97,8 +97,10 @@ impl Machine {
         let function = binary.function_at(offset).map(|function| function.name.to_string());
         let function = function.unwrap_or_default();
         let mut caller = Caller { address, function, times, ..Caller::default() };
-        if let Some(line) = binary.line_at(offset).filter(|line| !line.span.is_none()) {
-            caller.file = binary.file_name(line).unwrap_or_default().to_string();
+        if let Some(line) = binary.line_at(offset)
+            && let Some(file) = binary.file_name(line)
+        {
+            caller.file = file.to_string();
             (caller.line, caller.span) = (line.line, line.span);
         }
         caller

@@ -31,6 +31,19 @@ impl Instruction {
         self.ops.last() == Some(&MicroOp::Jump { target: Value::Slot(slot::RA) })
     }
 
+    pub fn loads(&self) -> bool {
+        self.ops.iter().any(|op| matches!(op, MicroOp::Load { .. }))
+    }
+
+    pub fn stores(&self) -> bool {
+        self.ops.iter().any(|op| matches!(op, MicroOp::Store { .. }))
+    }
+
+    /// Whether the next instruction of the same function is always the one after it.
+    pub fn falls_through(&self) -> bool {
+        !self.ends_block() || self.callee().is_some()
+    }
+
     /// Whether control may go anywhere but to the next instruction.
     pub fn ends_block(&self) -> bool {
         matches!(self.ops.last(), Some(MicroOp::Jump { .. } | MicroOp::Branch { .. }))

@@ -74,7 +74,11 @@ impl Memory {
             let capacity = if size <= FIRST_CAPACITY { FIRST_CAPACITY } else { largest };
             self.bytes.reserve_exact(capacity - self.bytes.len());
         }
-        self.bytes.resize(size, 0);
+        // Unlike `resize`, this is quick in a build that is optimised for size.
+        while let Some(missing @ 1..) = size.checked_sub(self.bytes.len()) {
+            self.bytes.extend_from_slice(&[0; PAGE_BYTES][..missing.min(PAGE_BYTES)]);
+        }
+        self.bytes.truncate(size);
     }
 
     fn range(&self, address: u64, length: u64, access: Access) -> Result<Range<usize>, FaultKind> {

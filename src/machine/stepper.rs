@@ -64,20 +64,26 @@ impl Slots<'_> {
 impl Machine {
     /// Runs the next instruction. If it cannot be completed, nothing has changed.
     pub(super) fn step(&mut self) -> Result<(), Status> {
-        let input_position = self.os.input_position;
-        self.execute().map_err(|interruption| {
-            self.os.input_position = input_position;
-            match interruption {
-                Interruption::NeedsInput => Status::WaitingForInput,
-                Interruption::Fault(kind) => Status::Faulted(Rc::new(self.explain(kind))),
-            }
+        self.attempt(Some(self.cpu.steps)).map_err(|interruption| match interruption {
+            Interruption::NotNow => Status::WaitingForInput,
+            Interruption::Fault(kind) => Status::Faulted(Rc::new(self.explain(kind))),
         })
     }
 
-    fn execute(&mut self) -> Result<(), Interruption> {
+    /// Runs the next instruction on behalf of translated code, if the controller need not know.
+    pub(super) fn step_in_passing(&mut self) -> bool {
+        !self.must_drain() && self.attempt(None).is_ok()
+    }
+
+    fn attempt(&mut self, steps: Option<u64>) -> Result<(), Interruption> {
+        let input_position = self.os.input_position;
+        self.execute(steps).inspect_err(|_| self.os.input_position = input_position)
+    }
+
+    fn execute(&mut self, steps: Option<u64>) -> Result<(), Interruption> {
         let Machine { cpu, memory, os, world, code, alu, .. } = self;
         let instruction = code.fetch(cpu.pc)?;
-        let (mut slots, mut next, steps) = (Slots(&mut cpu.slots), instruction.next, cpu.steps);
+        let (mut slots, mut next) = (Slots(&mut cpu.slots), instruction.next);
         for &op in &instruction.ops {
             match op {
                 MicroOp::Probe { at } if PORTS.contains(&slots.address(at)) => {}

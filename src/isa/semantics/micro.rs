@@ -5,7 +5,7 @@
 //! The last operation that can fault may also be the first write. So an engine that meets trouble can
 //! give up in the middle of a list and leave the instruction undone.
 
-use super::{BinaryOp, UnaryOp};
+use super::{BinaryOp, UnaryOp, Width};
 use smallvec::SmallVec;
 
 /// A place for one word: a register or a temporary. See [`slot`].
@@ -124,6 +124,22 @@ impl MicroOp {
             Self::Trap { condition } => bit(condition),
             Self::Branch { left, right, target, .. } => bit(left) | bit(right) | bit(target),
             Self::Jump { target } => bit(target),
+        }
+    }
+
+    /// Whether it reads its operands as 64-bit floating-point numbers.
+    pub fn reads_doubles(self) -> bool {
+        use UnaryOp::*;
+        match self {
+            Self::Binary { op, .. } | Self::Branch { op, .. } => {
+                op.operation.is_float() && op.width == Width::W64
+            }
+            Self::Unary { op, .. } => match op {
+                Negate(width) | Absolute(width) | SquareRoot(width) | Floor(width)
+                | ToSigned(width) | ToUnsigned(width) => width == Width::W64,
+                _ => op == Narrow,
+            },
+            _ => false,
         }
     }
 

@@ -15,6 +15,8 @@ use fuse::Op;
 use rustc_hash::FxHashMap;
 
 const MAX_BLOCK_STEPS: u32 = 200;
+/// The inner loop is entered anew this often, so that a wasm engine can switch to its optimised code.
+const SLICE: u64 = 1 << 20;
 
 /// The engine that should go next.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -32,7 +34,7 @@ pub(super) struct Block {
     pub entries: u64,
     first_op: u32,
     /// The address of its last instruction.
-    last: u64,
+    pub last: u64,
     /// Whether translated code can be entered here.
     translated: bool,
 }
@@ -167,7 +169,7 @@ impl Machine {
     pub(super) fn interpret(&mut self, end: u64) -> Stop {
         let Machine { cpu, memory, code, interpreter, translator, .. } = self;
         let Some(translator) = translator else {
-            return interpreter.run(cpu, memory, code, end, false);
+            return interpreter.run(cpu, memory, code, end.min(cpu.steps + SLICE), false);
         };
         let (start, yielding) = (cpu.steps, translator.is_worth_entering(end - cpu.steps));
         let pause = end.min(start + translator.patience() + u64::from(MAX_BLOCK_STEPS));

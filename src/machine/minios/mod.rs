@@ -34,7 +34,8 @@ const ARGUMENT_COUNTS: [u64; 16] = [3, 3, 2, 1, 3, 1, 2, 1, 1, 1, 2, 6, 2, 3, 3,
 
 /// Why an instruction could not be completed.
 pub(super) enum Interruption {
-    NeedsInput,
+    /// It needs input, or it needs the controller and was asked for by translated code.
+    NotNow,
     Fault(FaultKind),
 }
 
@@ -63,14 +64,21 @@ impl MiniOs {
         }
     }
 
-    pub fn load(&mut self, port: u64, world: &mut World, steps: u64) -> Result<u64, Interruption> {
+    /// Reads a port. `steps` is `None` inside translated code, which cannot tell the step, stop the
+    /// machine or have its memory moved.
+    pub fn load(
+        &mut self,
+        port: u64,
+        world: &mut World,
+        steps: Option<u64>,
+    ) -> Result<u64, Interruption> {
         Ok(match port {
             CHARACTER => self.read_line(world, 1)?.first().map_or(u64::MAX, |&byte| byte.into()),
             NUMBER => {
                 let line = String::from_utf8_lossy(self.read_line(world, u64::MAX)?);
                 line.trim().parse::<i64>().unwrap_or(0) as u64
             }
-            CLOCK => world.date(steps),
+            CLOCK => world.date(steps.ok_or(Interruption::NotNow)?),
             address => Err(FaultKind::Unmapped { access: Access::Read, address })?,
         })
     }
@@ -82,7 +90,7 @@ impl MiniOs {
         value: u64,
         memory: &mut Memory,
         world: &mut World,
-        steps: u64,
+        steps: Option<u64>,
     ) -> Result<(), Interruption> {
         match port {
             CHARACTER => self.output.write(Stream::Stdout, &[value as u8]),
@@ -91,6 +99,7 @@ impl MiniOs {
                 self.output.write(Stream::Stdout, format!("{number}\n").as_bytes());
             }
             STRING => self.output.write(Stream::Stdout, memory.string(value)?),
+            EXIT if steps.is_none() => return Err(Interruption::NotNow),
             EXIT => self.exit_status = Some(value as u8),
             REQUEST => {
                 let result = self.request(value, memory, world, steps)?;
@@ -110,7 +119,7 @@ impl MiniOs {
         block: u64,
         memory: &mut Memory,
         world: &mut World,
-        steps: u64,
+        steps: Option<u64>,
     ) -> Result<u64, Interruption> {
         let number = memory.load(block, 8)?;
         let count = number
@@ -149,9 +158,10 @@ impl MiniOs {
             }
             (6, [path, ..]) => code(files.remove(memory.string(path)?)),
             (7, [old, new, ..]) => code(files.rename(memory.string(old)?, memory.string(new)?)),
+            (8 | 10, _) if steps.is_none() => return Err(Interruption::NotNow),
             (8, [bytes, ..]) => memory.grow(bytes).unwrap_or(0),
-            (9, [0, ..]) => world.date(steps),
-            (9, _) => steps / 1000,
+            (9, [0, ..]) => world.date(steps.ok_or(Interruption::NotNow)?),
+            (9, _) => steps.ok_or(Interruption::NotNow)? / 1000,
             (10, [status, ..]) => (*self.exit_status.insert(status as u8)).into(),
             (11, [status, message, ..]) => {
                 let message = String::from_utf8_lossy(memory.string(message)?).into_owned();
@@ -181,7 +191,7 @@ impl MiniOs {
 
     /// Takes input up to the end of a line, but no more than `limit` bytes.
     fn read_line<'a>(&mut self, world: &'a World, limit: u64) -> Result<&'a [u8], Interruption> {
-        let line = world.line(self.input_position, limit).ok_or(Interruption::NeedsInput)?;
+        let line = world.line(self.input_position, limit).ok_or(Interruption::NotNow)?;
         self.input_position += line.len() as u64;
         Ok(line)
     }

@@ -1,40 +1,268 @@
-//! Translates hot code to wasm. Not written yet: everything is interpreted.
+//! The translator turns hot guest functions into wasm functions, which the host's engine compiles.
+//!
+//! The interpreter counts how often each block runs. Every so often the functions that have grown hot
+//! are found ([`graph`]), their loops are nested ([`nesting`]), and they are written out as one module
+//! ([`module`]) that shares our memory. Guest calls become wasm calls.
+//!
+//! Translated code never faults. When it meets anything unusual it returns through all its callers,
+//! with the registers exact, and the interpreter carries on until it reaches the start of a translated
+//! function or loop. It also returns every million steps, because an engine only switches to its
+//! optimised code when a function is entered again.
+
+mod arithmetic;
+mod control;
+mod graph;
+mod memory_access;
+mod module;
+mod nesting;
+mod registers;
 
 use super::Machine;
 use super::interpreter::Stop;
+use crate::isa::semantics::{Value, slot};
+use graph::Graph;
+use module::Target;
+use rustc_hash::{FxHashMap, FxHashSet};
 
-pub trait Engine {}
+/// How many steps are interpreted before hot code is first looked for, and between later looks.
+const PATIENCE: u64 = 100_000;
+/// A function is hot once it has run this many steps, plus some for each byte of its code.
+const HOT_STEPS: u64 = 500;
+const HOT_STEPS_PER_BYTE: u64 = 1;
+/// A block that its function's translation left out, such as a handler, needs this many.
+const HOT_STRAY_STEPS: u64 = 50_000;
+/// The most fuel for one entry. It also bounds the wasm stack: see [`control`].
+const SLICE: u64 = 1 << 20;
+/// With less fuel than this, entering translated code is not worth it.
+const LEAST_FUEL: u64 = 2_000;
+
+/// Compiles the translator's modules.
+///
+/// # Safety
+/// The index that [`Engine::install`] returns is called as a function pointer, so the engine must
+/// be the one that is running this code, and do just what is described here.
+pub unsafe trait Engine {
+    /// Finds `functions` free entries in a row in our function table, and instantiates the module
+    /// with the imports `env.memory`, `env.table` and `env.first`, the index of the first entry.
+    /// Returns that index, or `None` if the host refuses.
+    fn install(&mut self, module: &[u8], functions: u32) -> Option<u32>;
+
+    /// Frees every entry that was installed.
+    fn clear(&mut self);
+}
+
+/// A translated function. It takes fuel and the label to start at, 0 being its beginning. It returns
+/// the fuel left, which may be a little below zero, less `(pc + 1) << 32` unless it ended by returning.
+type Function = unsafe extern "C" fn(i64, u32) -> i64;
+
+/// What translated code reads as it runs. Its address must not change.
+struct Context {
+    machine: *mut Machine,
+    /// How far above the lowest readable or writable address an access may start.
+    read_limit: u64,
+    write_limit: u64,
+}
+
+#[derive(Default)]
+struct Translations {
+    /// For each byte of the text, the table index of the function that starts there, or 0.
+    functions: Vec<u32>,
+    /// The function and label for each address at which the interpreter can hand over.
+    entries: FxHashMap<u64, (u32, u32)>,
+    /// The addresses from which a graph has been built, and of all instructions in those graphs.
+    roots: FxHashSet<u64>,
+    covered: FxHashSet<u64>,
+    /// The most steps that can run between two checks of the fuel.
+    margin: u64,
+    /// Where guest memory lay in ours when these were made.
+    memory: usize,
+}
 
 pub(super) struct Translator {
+    engine: Box<dyn Engine>,
+    context: Context,
+    done: Translations,
+    /// Steps interpreted since the last look for hot code, and how many lead to the next look.
+    interpreted: u64,
+    patience: u64,
     pub steps: u64,
 }
 
 impl Translator {
-    pub fn new(_: Box<dyn Engine>) -> Translator {
-        Translator { steps: 0 }
+    pub fn new(engine: Box<dyn Engine>) -> Translator {
+        let context = Context { machine: std::ptr::null_mut(), read_limit: 0, write_limit: 0 };
+        Translator {
+            engine,
+            context,
+            done: Translations::default(),
+            interpreted: 0,
+            patience: PATIENCE,
+            steps: 0,
+        }
     }
 
-    pub fn is_worth_entering(&self, _: u64) -> bool {
-        false
+    pub fn is_worth_entering(&self, fuel: u64) -> bool {
+        fuel >= self.done.margin + LEAST_FUEL
     }
 
+    /// How many more steps may be interpreted before it is time to look for hot code.
     pub fn patience(&self) -> u64 {
-        1 << 40
+        self.patience.saturating_sub(self.interpreted)
     }
 
-    pub fn note_interpreted(&mut self, _: u64) -> bool {
-        false
+    /// Returns whether that time has come.
+    pub fn note_interpreted(&mut self, steps: u64) -> bool {
+        self.interpreted += steps;
+        self.patience() == 0
     }
 }
 
-impl Machine {
-    pub(super) fn translate_hot_code(&mut self) {}
+/// Translated code calls this for an instruction that uses a port. It returns 1 if it was not run.
+unsafe extern "C" fn serve_port(machine: *mut Machine, address: u32) -> u32 {
+    // SAFETY: `run_translated` lent the machine for as long as translated code runs.
+    let machine = unsafe { &mut *machine };
+    machine.cpu.pc = address.into();
+    (!machine.step_in_passing()).into()
+}
 
-    pub(super) fn forget_translations(&mut self) {
-        self.interpreter.unmark_translated();
+impl Machine {
+    /// Enters translated code at `pc`, and returns before step `end`.
+    pub(super) fn run_translated(&mut self, end: u64) -> Stop {
+        let (steps, layout) = (self.cpu.steps, &self.memory.layout);
+        let Some(translator) =
+            self.translator.as_mut().filter(|it| it.is_worth_entering(end - steps))
+        else {
+            return Stop::Interpreter;
+        };
+        if translator.done.memory != self.memory.bytes.as_ptr().addr() {
+            self.forget_translations();
+            return Stop::Interpreter;
+        }
+        let (index, label) = translator.done.entries[&self.cpu.pc];
+        let fuel = (end - steps - translator.done.margin).min(SLICE) as i64;
+        translator.context.read_limit = layout.heap.end - layout.text.start;
+        translator.context.write_limit = layout.heap.end - layout.stack.start;
+        let context = &raw mut translator.context;
+        // SAFETY: the engine put a function of this type at that index. It touches only the registers,
+        // the context and checked ranges of guest memory, none of which has moved since it was made.
+        let result = unsafe {
+            (*context).machine = self;
+            std::mem::transmute::<usize, Function>(index as usize)(fuel, label)
+        };
+
+        let fuel_left = i64::from(result as i32);
+        let used = (fuel - fuel_left) as u64;
+        self.cpu.steps = steps + used;
+        self.cpu.pc = match (fuel_left - result) >> 32 {
+            0 => self.cpu.slots[usize::from(slot::RA)],
+            pc_plus_one => pc_plus_one as u64 - 1,
+        };
+        if let Some(translator) = &mut self.translator {
+            translator.steps += used;
+        }
+        Stop::Interpreter
     }
 
-    pub(super) fn run_translated(&mut self, _: u64) -> Stop {
-        Stop::Stepper
+    pub(super) fn forget_translations(&mut self) {
+        if let Some(translator) = &mut self.translator {
+            translator.engine.clear();
+            (translator.done, translator.interpreted, translator.patience) =
+                (Translations::default(), 0, PATIENCE);
+            self.interpreter.unmark_translated();
+        }
+    }
+
+    pub(super) fn translate_hot_code(&mut self) {
+        let memory = self.memory.bytes.as_mut_ptr().expose_provenance();
+        if self.translator.as_ref().is_some_and(|translator| translator.done.memory != memory) {
+            self.forget_translations();
+        }
+        let Some(mut translator) = self.translator.take() else { return };
+        translator.done.memory = memory;
+        translator.done.functions.resize(self.code.size(), 0);
+        let graphs = self.hot_graphs(&mut translator.done);
+        translator.interpreted = 0;
+        translator.patience =
+            if graphs.is_empty() { (2 * translator.patience).min(16 * PATIENCE) } else { PATIENCE };
+        if !graphs.is_empty() {
+            self.install(&graphs, &mut translator);
+        }
+        self.translator = Some(translator);
+    }
+
+    /// The graph of each hot function that has none yet.
+    fn hot_graphs(&mut self, done: &mut Translations) -> Vec<Graph> {
+        let (code, blocks) = (&mut self.code, &self.interpreter.blocks);
+        let callees =
+            blocks.iter().filter_map(|block| match code.decoded(block.last)?.callee()? {
+                Value::Constant(address) => code.offset(address).map(|_| address),
+                Value::Slot(_) => None,
+            });
+        let named = code.binary.functions.iter().map(|function| function.range.start);
+        let bounds = named.chain([0, code.binary.entry, code.size() as u32]);
+        let mut starts: Vec<u64> =
+            bounds.map(|offset| code.start + u64::from(offset)).chain(callees).collect();
+        starts.sort_unstable();
+        starts.dedup();
+
+        let (mut heat, mut strays) = (vec![0; starts.len()], Vec::new());
+        for block in blocks {
+            let steps = block.entries * u64::from(block.steps);
+            let function = starts.partition_point(|&start| start <= block.address) - 1;
+            heat[function] += steps;
+            if steps >= HOT_STRAY_STEPS {
+                strays.push(block.address);
+            }
+        }
+        let is_hot = |(range, steps): &(&[u64], u64)| {
+            *steps >= HOT_STEPS + HOT_STEPS_PER_BYTE * (range[1] - range[0])
+        };
+        let functions =
+            starts.windows(2).zip(heat).filter(is_hot).map(|(range, _)| (range[0], true));
+
+        let mut graphs = Vec::new();
+        for (root, is_function) in
+            functions.chain(strays.into_iter().map(|address| (address, false)))
+        {
+            if (is_function || !done.covered.contains(&root)) && done.roots.insert(root) {
+                graphs.extend(Graph::discover(code, root, &mut done.covered));
+            }
+        }
+        graphs
+    }
+
+    fn install(&mut self, graphs: &[Graph], translator: &mut Translator) {
+        let Translator { engine, context, done, .. } = translator;
+        let calls_made = self
+            .interpreter
+            .blocks
+            .iter()
+            .filter(|block| block.entries > 0)
+            .map(|block| block.last);
+        let target = Target {
+            layout: &self.memory.layout,
+            memory: done.memory,
+            dirty: (!self.memory.dirty.is_empty())
+                .then(|| self.memory.dirty.as_mut_ptr().expose_provenance()),
+            slots: (&raw mut self.cpu.slots).expose_provenance(),
+            previous_pc: (&raw mut self.cpu.previous_pc).expose_provenance(),
+            machine: (&raw const context.machine).expose_provenance(),
+            read_limit: (&raw const context.read_limit).expose_provenance(),
+            write_limit: (&raw const context.write_limit).expose_provenance(),
+            serve_port: (serve_port as *const ()).expose_provenance(),
+            installed: &done.functions,
+            in_module: graphs.iter().map(Graph::root).zip(0..).collect(),
+            executed: calls_made.collect(),
+        };
+        let (module, labels) = module::write(graphs, &target);
+        let Some(first) = engine.install(&module, graphs.len() as u32) else { return };
+        for ((graph, labels), index) in graphs.iter().zip(labels).zip(first..) {
+            done.functions[(graph.root() - self.code.start) as usize] = index;
+            done.margin = done.margin.max(2 * graph.steps() as u64);
+            for (address, label) in labels {
+                done.entries.entry(address).or_insert((index, label));
+                self.interpreter.mark_translated(&mut self.code, address);
+            }
+        }
     }
 }
