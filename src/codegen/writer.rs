@@ -166,7 +166,7 @@ impl<'a> Body<'a> {
                 used[label] = Some(count);
             }
         }
-        let origin = Origin { span: function.span, role: module[function.symbol].role };
+        let origin = Origin::new(function.span, module[function.symbol].role);
         Body { function, compiled, names: LocalNames::new(function), origin, number, used }
     }
 

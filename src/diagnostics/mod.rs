@@ -12,5 +12,5 @@ pub use diagnostic::{Diagnostic, Edit, Fix, Label, Severity, has_errors};
 pub use files::{FileId, Files, Position, SourceFile};
 pub use render::{printable, render};
 pub use report::{Report, ReportLabel};
-pub use span::{Origin, Role, Span};
+pub use span::{InlinedCall, Origin, Role, Span};
 pub use suggestions::{closest_name, stray_character, undecodable};

@@ -2,6 +2,7 @@
 
 use super::FileId;
 use serde::{Deserialize, Serialize};
+use std::num::NonZeroU16;
 use std::ops::Range;
 
 /// A range of UTF-8 bytes in one file.
@@ -75,10 +76,27 @@ pub enum Role {
 pub struct Origin {
     pub span: Span,
     pub role: Role,
+    /// If the optimiser inlined it, which of its module's [`InlinedCall`]s it came with.
+    #[serde(skip)]
+    pub inlined: Option<NonZeroU16>,
+}
+
+impl Origin {
+    pub fn new(span: Span, role: Role) -> Origin {
+        Origin { span, role, inlined: None }
+    }
+}
+
+/// A call that inlining removed, kept for backtraces. They are numbered from 1.
+#[derive(Clone, Debug)]
+pub struct InlinedCall {
+    pub callee: String,
+    /// The call, which may itself have been inlined.
+    pub site: Origin,
 }
 
 impl From<Span> for Origin {
     fn from(span: Span) -> Origin {
-        Origin { span, role: Role::Program }
+        Origin::new(span, Role::Program)
     }
 }

@@ -23,7 +23,7 @@ impl<'m> Builder<'m> {
     /// Starts the body of a declared function.
     pub fn new(module: &'m mut Module, symbol: Symbol, span: Span) -> Self {
         let mut function = Function::new(symbol, span);
-        let origin = Origin { span, role: module[symbol].role };
+        let origin = Origin::new(span, module[symbol].role);
         for (index, param) in (0..).zip(&module.signature(symbol).params) {
             let value = function.new_value(Op::Param(index), param.ty, origin);
             function.params.push(value);

@@ -1,7 +1,7 @@
 //! A translation unit: its symbols, and the functions and globals that define some of them.
 
 use super::{DebugType, DebugTypeId, Function, Shapes, Signature, Type, Variable};
-use crate::diagnostics::{Role, Span};
+use crate::diagnostics::{InlinedCall, Role, Span};
 use cranelift_entity::{PrimaryMap, SecondaryMap, entity_impl};
 use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
@@ -154,6 +154,7 @@ pub struct Module {
     pub globals: Vec<Global>,
     pub shapes: Shapes,
     pub debug_types: PrimaryMap<DebugTypeId, DebugType>,
+    pub inlined_calls: Vec<InlinedCall>,
     by_name: FxHashMap<String, Symbol>,
     /// For each stem given to `fresh_symbol`, the last suffix tried.
     suffixes: FxHashMap<String, u32>,
@@ -169,6 +170,7 @@ impl Module {
             globals: Vec::new(),
             shapes: Shapes::default(),
             debug_types: PrimaryMap::new(),
+            inlined_calls: Vec::new(),
             by_name: FxHashMap::default(),
             suffixes: FxHashMap::default(),
             strings: FxHashMap::default(),

@@ -1,4 +1,4 @@
-//! The optimiser: [`PASSES`] run in order over a module. Debug builds verify the IR after each.
+//! The optimiser: [`PASSES`] run in order over a module.
 
 mod alias;
 mod call_graph;
@@ -22,7 +22,7 @@ mod split_slots;
 mod thread;
 mod tidy;
 
-use crate::ir::{self, Function, Module};
+use crate::ir::{Function, Module};
 
 pub struct Pass {
     pub name: &'static str,
@@ -106,7 +106,6 @@ pub fn optimize(module: &mut Module, mut observe: impl FnMut(&Pass, &Module)) {
                 module.functions = functions;
             }
         }
-        debug_assert_eq!(ir::verify(module), Ok(()), "after {}", pass.name);
         observe(pass, module);
     }
 }

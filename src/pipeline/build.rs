@@ -55,7 +55,7 @@ impl Compiler {
             && job.project.sources().iter().all(|it| matches!(it.1, Language::C | Language::Cmm));
         let wanted = Library::ALL.into_iter().filter(|&it| !(it == Library::Python && is_all_c));
         let libraries: Vec<&Object> =
-            wanted.flat_map(|library| self.libraries.objects(library, scheme, &self.isa)).collect();
+            wanted.flat_map(|library| self.libraries.objects(library, scheme)).collect();
         let binary = job.accept(link(&objects, &libraries))?;
 
         let has_compiled_code = units.iter().any(|unit| unit.compiled.is_some())

@@ -38,6 +38,7 @@ pub fn library_objects(library: Library, scheme: Scheme, isa: &Isa) -> Vec<Objec
     let mut files = Files::default();
     let mut module = library_module(library, scheme, &mut files);
     opt::optimize(&mut module, |_, _| {});
+    debug_assert_eq!(ir::verify(&module), Ok(()));
     let assembly = vcpu::generate(&module, isa, true);
     let handwritten = files.iter().filter(|(_, file)| file.name.ends_with(".asm"));
     let sources = handwritten.map(|(file, _)| Source::File(file));

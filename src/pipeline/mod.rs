@@ -191,11 +191,10 @@ impl<'a> Job<'a> {
     fn translate(&mut self, file: FileId, language: Language) -> Option<Module> {
         let mut module = self.front_end(file, language)?;
         exceptions::guard_entries(&mut module);
-        debug_assert_eq!(ir::verify(&module), Ok(()));
-        self.record_pass("front end", "What the front end and exception lowering wrote.", &module);
+        self.after_pass("front end", "What the front end and exception lowering wrote.", &module);
         if self.project.options.optimize {
             opt::optimize(&mut module, |pass, module| {
-                self.record_pass(pass.name, pass.summary, module)
+                self.after_pass(pass.name, pass.summary, module)
             });
         }
         Some(module)
@@ -241,7 +240,8 @@ impl<'a> Job<'a> {
         }
     }
 
-    fn record_pass(&mut self, name: &'static str, summary: &'static str, module: &Module) {
+    fn after_pass(&mut self, name: &'static str, summary: &'static str, module: &Module) {
+        debug_assert_eq!(ir::verify(module), Ok(()), "after {name}");
         if self.wants(View::Passes) {
             let (passes, text) = (self.views.passes.get_or_insert_default(), ir::print(module));
             if passes.last().is_none_or(|before| before.text.text != text.text) {

@@ -6,6 +6,7 @@ pub mod harness;
 mod c;
 mod cases;
 mod codegen;
+mod command_line;
 mod debugger;
 mod exceptions;
 mod libc;

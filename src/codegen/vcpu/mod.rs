@@ -149,7 +149,7 @@ fn print_global(
         false => ".data",
     };
     writer.blank();
-    writer.origin = Origin { span: global.span, role: declaration.role };
+    writer.origin = Origin::new(global.span, declaration.role);
     open_section(writer, segment, name, declaration.linkage);
     if global.align > 1 {
         writer.line(".align", &[&global.align]);

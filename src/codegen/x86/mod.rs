@@ -103,7 +103,7 @@ fn print_global(
     names: &SecondaryMap<Symbol, String>,
 ) {
     let declaration = &module[global.symbol];
-    writer.origin = Origin { span: global.span, role: declaration.role };
+    writer.origin = Origin::new(global.span, declaration.role);
     match (global.is_constant, global.symbols().next()) {
         // The loader must write the addresses before the section becomes read-only.
         (true, Some(_)) => writer.line(".section", &[&".data.rel.ro"]),

@@ -34,7 +34,7 @@ impl<'a> BodyPrinter<'a> {
         if let Some(personality) = function.personality {
             let _ = write!(out.text, " personality ptr {}", speller.symbol(personality));
         }
-        out.line(Origin { span: function.span, role: declaration.role }, " {");
+        out.line(Origin::new(function.span, declaration.role), " {");
         for &block in &function.layout {
             out.plain(format_args!("{}:", self.names.block(block)));
             self.print_instructions(block, out);

@@ -68,7 +68,7 @@ fn print_global(speller: &Speller, global: &Global, out: &mut MappedText) {
         (_, list) if is_array => write!(out.text, "[{} x {}] [{list}]", types.len(), types[0]),
         (_, list) => write!(out.text, "<{{ {} }}> <{{ {list} }}>", types.join(", ")),
     };
-    let origin = Origin { span: global.span, role: declaration.role };
+    let origin = Origin::new(global.span, declaration.role);
     out.line(origin, format_args!(", align {}", global.align));
 }
 

@@ -63,7 +63,11 @@ impl<'m> Speller<'m> {
                 ShapeData::Array { element, .. } => self.is_spelt[element.index()].set(true),
                 ShapeData::Struct { fields, .. } => {
                     let fields: Vec<_> = fields.iter().map(|&field| self.shape(field)).collect();
-                    definitions.push(format!("{} = type {{ {} }}", self.shape(shape), fields.join(", ")));
+                    definitions.push(format!(
+                        "{} = type {{ {} }}",
+                        self.shape(shape),
+                        fields.join(", ")
+                    ));
                 }
             }
         }

@@ -1,6 +1,6 @@
 //! Inlining, callees first. Only calls that may run often are inlined: those in a loop, and those
 //! in a function that recursion, a loop or a pointer reaches. Inlining the others would gain
-//! nothing, and would take their frames out of a fault's backtrace. A small recursive function is
+//! nothing. A small recursive function is
 //! also inlined into itself, a bounded number of times.
 //!
 //! Needs: the call graph, loops, and cold blocks.
@@ -9,6 +9,7 @@ mod splice;
 
 use super::call_graph::{CallGraph, reached};
 use super::edit;
+use crate::diagnostics::InlinedCall;
 use crate::ir::{Block, Cfg, Dominators, Function, Intrinsic, Loops, Module, Op, Value};
 use cranelift_entity::SecondaryMap;
 
@@ -29,11 +30,12 @@ pub fn run(module: &mut Module) {
     let runs_often = runs_often(module, &graph, recursive, &in_loop);
     let mut weights: Vec<_> =
         module.functions.iter().map(|it| inlinable_weight(module, it)).collect();
+    let mut history = std::mem::take(&mut module.inlined_calls);
     for index in order {
         let placeholder = Function::new(module.functions[index].symbol, Default::default());
         let mut caller = std::mem::replace(&mut module.functions[index], placeholder);
         let mut budget = GROWTH + edit::weight(&caller, &caller.layout);
-        splice::inline_calls(module, &mut caller, |caller, block, op| {
+        splice::inline_calls(module, &mut history, &mut caller, |caller, block, op| {
             let callee = graph.callee(caller, op).filter(|&callee| callee != index)?;
             let (weight, body) = (weights[callee]?, &module.functions[callee]);
             let limit = match (in_loop[index][block], runs_often[index]) {
@@ -47,14 +49,15 @@ pub fn run(module: &mut Module) {
             Some(body)
         });
         if graph.callees[index].contains(&index) {
-            unroll_recursion(module, &mut caller);
+            unroll_recursion(module, &mut history, &mut caller);
         }
         weights[index] = inlinable_weight(module, &caller);
         module.functions[index] = caller;
     }
+    module.inlined_calls = history;
 }
 
-fn unroll_recursion(module: &Module, function: &mut Function) {
+fn unroll_recursion(module: &Module, history: &mut Vec<InlinedCall>, function: &mut Function) {
     let Some(weight) = inlinable_weight(module, function).filter(|&it| it <= SMALL_AND_RECURSIVE)
     else {
         return;
@@ -62,7 +65,7 @@ fn unroll_recursion(module: &Module, function: &mut Function) {
     let original = function.clone();
     let mut budget = GROWTH;
     for _ in 0..RECURSION_DEPTH {
-        splice::inline_calls(module, function, |caller, block, op| {
+        splice::inline_calls(module, history, function, |caller, block, op| {
             let is_recursive = caller.as_symbol(op.call()?.callee) == Some(original.symbol);
             budget =
                 budget.checked_sub(weight).filter(|_| is_recursive && !caller[block].is_cold)?;

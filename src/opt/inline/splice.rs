@@ -1,16 +1,20 @@
 //! Puts a copy of a callee's body in place of a call. The caller's block is cut in two: the first
 //! half jumps into the copy, and each return jumps to the second, where the call becomes a phi.
 
+use crate::diagnostics::InlinedCall;
 use crate::ir::{Block, Call, Function, Intrinsic, Module, Op, Passing, Type, Value};
 use crate::opt::copy::{self, Copies};
 use crate::opt::edit;
 use crate::opt::effects::may_throw;
 use cranelift_entity::SecondaryMap;
 use cranelift_entity::packed_option::PackedOption;
+use rustc_hash::FxHashMap;
+use std::num::NonZeroU16;
 
 struct Splicer<'a> {
     module: &'a Module,
     caller: &'a mut Function,
+    history: &'a mut Vec<InlinedCall>,
     slots: Vec<Value>,
     /// For each block that was cut, the piece that has its terminator.
     tails: SecondaryMap<Block, PackedOption<Block>>,
@@ -21,11 +25,12 @@ struct Splicer<'a> {
 /// Inlines each call for which `choose` gives a body.
 pub fn inline_calls<'f>(
     module: &Module,
+    history: &mut Vec<InlinedCall>,
     caller: &mut Function,
     mut choose: impl FnMut(&Function, Block, &Op) -> Option<&'f Function>,
 ) {
     let (slots, tails, unwind_edges) = Default::default();
-    let mut splicer = Splicer { module, caller, slots, tails, unwind_edges };
+    let mut splicer = Splicer { module, caller, history, slots, tails, unwind_edges };
     let blocks = std::mem::take(&mut splicer.caller.layout);
     for &block in &blocks {
         splicer.caller.layout.push(block);
@@ -68,6 +73,7 @@ impl Splicer<'_> {
         let op = std::mem::replace(&mut self.caller[site].op, Op::Unreachable);
         let mut copies = self.bind(current, site, op.call().expect("the site is a call"), body);
         let copied = copies.copy(copy::excerpts(body, &body.layout), self.caller);
+        self.record_origins(&copied, site, body);
         self.append(current, Op::Jump(copied[0]), site);
         let rest = self.caller.new_block("after_call");
         let is_cold = self.caller[block].is_cold;
@@ -112,6 +118,18 @@ impl Splicer<'_> {
             self.append(rest, Op::Jump(normal), site);
         }
         rest
+    }
+
+    /// Marks the copied instructions with the call that they replace, so that a backtrace still
+    /// shows it. Calls that were inlined into the callee get new records below this one.
+    fn record_origins(&mut self, copied: &[Block], site: Value, body: &Function) {
+        let callee = self.module[body.symbol].name.clone();
+        let call = record(self.history, InlinedCall { callee, site: self.caller[site].origin });
+        let mut renumbered = FxHashMap::from_iter([(None, call)]);
+        for &value in copied.iter().flat_map(|&block| &self.caller.blocks[block].instructions) {
+            let origin = &mut self.caller.values[value].origin;
+            origin.inlined = renumber(self.history, &mut renumbered, origin.inlined);
+        }
     }
 
     /// Gives the callee's parameters and constants their stand-ins in the caller.
@@ -159,4 +177,26 @@ impl Splicer<'_> {
         self.caller[piece].instructions.push(value);
         normal
     }
+}
+
+type CallNumber = Option<NonZeroU16>;
+
+/// Once the numbers run out, a backtrace goes without the call.
+fn record(history: &mut Vec<InlinedCall>, call: InlinedCall) -> CallNumber {
+    let Ok(number) = u16::try_from(history.len() + 1) else { return call.site.inlined };
+    history.push(call);
+    NonZeroU16::new(number)
+}
+
+fn renumber(
+    history: &mut Vec<InlinedCall>,
+    renumbered: &mut FxHashMap<CallNumber, CallNumber>,
+    old: CallNumber,
+) -> CallNumber {
+    if let Some(&new) = renumbered.get(&old) {
+        return new;
+    }
+    let mut call = history[usize::from(old?.get()) - 1].clone();
+    call.site.inlined = renumber(history, renumbered, call.site.inlined);
+    *renumbered.entry(old).or_insert(record(history, call))
 }
