@@ -33,14 +33,13 @@ fn main() {
 #[cfg(feature = "embedded-runtime")]
 fn main() {
     println!("cargo::rerun-if-changed=src/runtime");
-    let folder = PathBuf::from(std::env::var_os("OUT_DIR").expect("cargo names a folder"));
-    let isa = isa::Isa::standard();
-    for scheme in ir::Scheme::ALL {
-        for library in runtime::Library::ALL {
-            let objects = library_sources::library_objects(library, scheme, &isa);
-            let bytes = postcard::to_stdvec(&objects).expect("objects are plain data");
-            let path = folder.join(format!("{}-{}", library.name(), scheme.name()));
-            std::fs::write(path, bytes).expect("the folder takes files");
-        }
+    let out = PathBuf::from(std::env::var_os("OUT_DIR").expect("cargo names a folder"));
+    let is_for_the_web = std::env::var("CARGO_CFG_TARGET_ARCH").is_ok_and(|arch| arch == "wasm32");
+    for part in library_sources::Part::all() {
+        // A visitor who never runs Python should not have to download its runtime.
+        let is_separate = is_for_the_web && part.library() == runtime::Library::Python;
+        let folder = out.join(if is_separate { "separate" } else { "embedded" });
+        std::fs::create_dir_all(&folder).expect("cargo's folder is writable");
+        std::fs::write(folder.join(part.name()), part.build()).expect("cargo's folder is writable");
     }
 }

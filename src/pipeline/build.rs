@@ -1,12 +1,12 @@
 //! From a project to objects, and from objects to a binary that the machine can load.
 
+use super::libraries::needed_libraries;
 use super::library_sources::generated;
 use super::{Compiler, Job, Language, Outcome, Project};
 use crate::codegen::vcpu::{self, Assembly};
 use crate::diagnostics::{Diagnostic, FileId, Files, has_errors};
 use crate::ir::{Module, Scheme};
 use crate::isa::Isa;
-use crate::runtime::Library;
 use crate::toolchain::{Binary, Object, Source, assemble, link};
 use std::rc::Rc;
 
@@ -51,11 +51,12 @@ impl Compiler {
         let objects: Vec<&Object> =
             units.iter().map(|unit| &unit.object).chain(ready_made).collect();
         let scheme = recorded_scheme(objects.iter().copied()).unwrap_or(job.scheme);
-        let is_all_c = ready_made.is_empty()
-            && job.project.sources().iter().all(|it| matches!(it.1, Language::C | Language::Cmm));
-        let wanted = Library::ALL.into_iter().filter(|&it| !(it == Library::Python && is_all_c));
-        let libraries: Vec<&Object> =
-            wanted.flat_map(|library| self.libraries.objects(library, scheme)).collect();
+        let mut libraries: Vec<&Object> = Vec::new();
+        for library in needed_libraries(job.project, ready_made) {
+            libraries.extend(
+                job.accept(self.libraries.objects(library, scheme).map_err(|it| vec![it]))?,
+            );
+        }
         let binary = job.accept(link(&objects, &libraries))?;
 
         let has_compiled_code = units.iter().any(|unit| unit.compiled.is_some())

@@ -127,7 +127,7 @@ impl Compiler {
             job.views.asm = job.wants(View::Asm).then_some(assembly.text);
         }
         if extent == Extent::WholeProgram && (job.wants(View::Llvm) || job.wants(View::X86)) {
-            job.complete_program(&mut module, file)?;
+            job.complete_program(&mut module, file, &self.libraries)?;
         }
         job.views.llvm = job.wants(View::Llvm).then(|| ir::print(&module));
         job.views.x86 = job.wants(View::X86).then(|| x86::generate(&module, optimize));

@@ -1,16 +1,21 @@
 //! Gathers all that a native build needs into one module: the other sources, and as much of the
 //! runtime as they reach. The host supplies libc and the unwinder.
 
-use super::library_sources::library_module;
+use super::libraries::{Libraries, needed_libraries};
 use super::{Job, Language};
-use crate::diagnostics::{Diagnostic, FileId, Files, Span};
+use crate::diagnostics::{Diagnostic, FileId, Span};
 use crate::ir::{Declaration, Linkage, Module};
 use crate::opt;
 use crate::runtime::Library;
 
 impl Job<'_> {
     /// Adds the rest of the program to `module`, which came from `file`.
-    pub(super) fn complete_program(&mut self, module: &mut Module, file: FileId) -> Option<()> {
+    pub(super) fn complete_program(
+        &mut self,
+        module: &mut Module,
+        file: FileId,
+        libraries: &Libraries,
+    ) -> Option<()> {
         let sources = self.project.sources();
         for &(other, language) in sources.iter().filter(|it| it.0 != file && it.1 != Language::Asm)
         {
@@ -26,10 +31,11 @@ impl Job<'_> {
             }
             module.absorb(addition);
         }
-        if sources.iter().any(|source| source.1 == Language::Python) {
-            add_library(module, Library::Python);
+        let is_portable = |library: &Library| matches!(library, Library::Python | Library::Support);
+        for library in needed_libraries(self.project, &[]).filter(is_portable) {
+            let library = libraries.module(library, module.scheme);
+            add_library(module, self.accept(library.map_err(|error| vec![error]))?);
         }
-        add_library(module, Library::Support);
         Some(())
     }
 
@@ -50,8 +56,7 @@ fn defines(module: &Module, name: &str) -> bool {
     module.find(name).is_some_and(|symbol| is_exported(&module[symbol]))
 }
 
-fn add_library(program: &mut Module, library: Library) {
-    let mut module = library_module(library, program.scheme, &mut Files::default());
+fn add_library(program: &mut Module, mut module: Module) {
     let used = program.used_symbols();
     let is_needed =
         |name: &str| program.find(name).is_some_and(|it| used[it] && !program[it].is_defined);

@@ -28,23 +28,14 @@ impl Library {
     /// Every library, each before those it depends on.
     pub const ALL: [Library; 4] = [Self::Python, Self::Support, Self::Unwind, Self::Libc];
 
-    fn folder(self) -> (&'static str, &'static Dir<'static>) {
-        match self {
-            Self::Python => ("python", &PYTHON),
-            Self::Support => ("support", &SUPPORT),
-            Self::Unwind => ("unwind", &UNWIND),
-            Self::Libc => ("libc", &LIBC),
-        }
-    }
-
     /// The name of the library's folder.
     pub fn name(self) -> &'static str {
-        self.folder().0
+        ["python", "support", "unwind", "libc"][self as usize]
     }
 
     /// The name and text of each of the library's files.
     pub fn sources(self) -> impl Iterator<Item = (&'static str, &'static str)> {
-        texts(self.folder().1)
+        texts([&PYTHON, &SUPPORT, &UNWIND, &LIBC][self as usize])
     }
 }
 

@@ -79,7 +79,7 @@ fn files_as_people_save_them_assemble_alike() {
     let isa = Isa::standard();
     let saved = "\u{feff}début:\tMOV\tR1,\t1 ; caf\u{fffd}\r\n\r\n\tJUMP début";
     assert_eq!(bytes(&isa, saved), bytes(&isa, "start: MOV R1, 1\nJUMP start\n"));
-    assert_eq!(bytes(&isa, ""), []);
+    assert!(bytes(&isa, "").is_empty());
 }
 
 #[test]
@@ -195,8 +195,8 @@ fn generated_lines_map_to_their_source() {
     let mut text = MappedText::default();
     text.plain(".start");
     text.line(header, "ENTER 0");
-    text.line(Origin { span: throw, role: Role::ExceptionHandling }, "MOV R1, 1");
-    text.line(Origin { span: throw, role: Role::ExceptionHandling }, "RET");
+    text.line(Origin::new(throw, Role::ExceptionHandling), "MOV R1, 1");
+    text.line(Origin::new(throw, Role::ExceptionHandling), "RET");
     let source = |text| Source::Generated { name: "f.c", text, frameless: &[1] };
     let mut object = assemble(&isa, &files, source(&text)).unwrap();
 
