@@ -24,7 +24,7 @@ mod views;
 
 pub use preprocess::{include_path, quoted_includes};
 
-use crate::diagnostics::{Diagnostic, FileId, Files, has_errors};
+use crate::diagnostics::{Diagnostic, FileId, Files, has_errors, limits};
 use crate::exceptions::Scheme;
 use crate::ir;
 use crate::views::Inspection;
@@ -65,7 +65,9 @@ pub fn compile(
     views::fill(inspection, &tokens, &ast, files, names);
     let program = check::check(&ast, *options, files, names, inspection, later);
 
-    found.sort_by_key(|diagnostic| diagnostic.span());
+    found.sort_by_key(|diagnostic| !diagnostic.is_error());
+    found.truncate(limits::DIAGNOSTICS);
+    found.sort_by_key(Diagnostic::span);
     if has_errors(&found) {
         match other_languages::recognise(files, root, names) {
             Some(other_language) => diagnostics.push(other_language),

@@ -56,7 +56,13 @@ pub fn recognise(files: &Files, root: FileId, names: &mut Names) -> Option<Diagn
     /// A file in another language shows it early.
     const TOKENS_SEARCHED: usize = 3000;
     let tokens = lex(&files[root].text, root, names);
-    let signs = SIGNS.map(|(sign, language)| (sign.split(' ').collect::<Vec<_>>(), language));
+    // C can have a `print(x)` that only lacks its `;`, but then other lines have theirs.
+    let has_semicolons = tokens.iter().any(|token| token.kind == TokenKind::Semicolon);
+    let signs = SIGNS
+        .iter()
+        .filter(|(_, language)| !(has_semicolons && matches!(language, Language::Python)));
+    let signs: Vec<(Vec<&str>, _)> =
+        signs.map(|(sign, language)| (sign.split(' ').collect(), language)).collect();
     let (span, language) = (0..tokens.len().min(TOKENS_SEARCHED)).find_map(|at| {
         signs.iter().find_map(|(sign, language)| {
             let length = matching_length(sign, &tokens[at..], names)?;

@@ -112,7 +112,7 @@ impl Checker<'_> {
                 self.types().pointee(ty).is_some_and(|target| self.types().is_record(target));
             let wanted = if is_list { "va_list".to_owned() } else { self.spell(ty) };
             return self.reject(
-                Diagnostic::error(format!("expected a `{wanted}`"))
+                Diagnostic::error(format!("expected `{wanted}`"))
                     .label(self.span(value), self.this_is(value)),
             );
         }
@@ -134,7 +134,7 @@ impl Checker<'_> {
         let passed = self.types().promoted_argument(written);
         if self.types().size(passed) != self.types().size(written) {
             let title = format!(
-                "a `{}` passed through `...` arrives as `{}`",
+                "`{}` passed through `...` arrives as `{}`",
                 self.spell(written),
                 self.spell(passed)
             );

@@ -33,7 +33,11 @@ impl Checker<'_> {
         if let Some(stem) = text.strip_suffix('l').filter(|_| !is_own && real.is_none()) {
             let stem = self.names.intern(stem);
             if self.header_declaring(stem) == Some("math.h") {
-                return self.reject(did_you_mean(long_double(name.span), name.span, &self.names[stem]));
+                return self.reject(did_you_mean(
+                    long_double(name.span),
+                    name.span,
+                    &self.names[stem],
+                ));
             }
         }
         if !(self.has_words && real.is_some())

@@ -70,7 +70,8 @@ impl Checker<'_> {
         let itself = Address(self.program.exprs.next_key(), 0);
         let folded = match *kind {
             ExprKind::Variable(id) => {
-                return (self.program.variables[id].storage != Storage::Automatic).then_some(itself);
+                return (self.program.variables[id].storage != Storage::Automatic)
+                    .then_some(itself);
             }
             ExprKind::Function(_) | ExprKind::String(_) => return Some(itself),
             ExprKind::Dereference(operand) | ExprKind::AddressOf(operand) => return of(operand),

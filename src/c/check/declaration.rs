@@ -84,6 +84,7 @@ impl Checker<'_> {
                 "put it on the struct or the variable",
             );
         }
+        self.declare(item.name, Binding::Typedef(item.ty));
         if let Kind::Record(tag) | Kind::Enum(tag) = self.types().kind(item.ty) {
             let is_library_name = self.is_in_header(item.name.span);
             let tag = &mut self.program.types.tags[tag];
@@ -91,7 +92,6 @@ impl Checker<'_> {
                 tag.alias.get_or_insert(self.names.shared(item.name.name));
             }
         }
-        self.declare(item.name, Binding::Typedef(item.ty));
     }
 
     /// The earlier function or variable that a declaration with linkage also means.

@@ -153,7 +153,7 @@ impl Checker<'_> {
         }
         if is_scan && !types.is_pointer(ty) {
             let warning = Diagnostic::warning(format!("`{text}` needs an address to store into"))
-                .label(span, format!("this passes the value of a `{}`", self.spell(written)))
+                .label(span, format!("this passes the `{}` itself", self.spell(written)))
                 .hint("put `&` before the variable");
             return self.report(warning.fix("Add &", Span { end: span.start, ..span }, "&"));
         }

@@ -7,7 +7,7 @@ use super::flow;
 use super::scope::Binding;
 use crate::c::Dialect;
 use crate::c::ast::{self, Declaration, Declarator, Identifier, StmtKind};
-use crate::c::token::TokenKind::{Extern, Static};
+use crate::c::token::TokenKind::{Extern, Static, Void};
 use crate::c::typed::{Body, Function, FunctionId};
 use crate::c::types::{Signature, Type};
 use crate::diagnostics::{Diagnostic, Span};
@@ -39,6 +39,8 @@ impl Checker<'_> {
                 | StmtKind::Error => {
                     self.statement(item, &mut Vec::new());
                 }
+                // What follows a syntax error may be the rest of a function.
+                _ if !ast.skipped_names.is_empty() => {}
                 _ => statements.push(index),
             }
         }
@@ -53,7 +55,7 @@ impl Checker<'_> {
         else {
             return;
         };
-        let is_void = matches!(&parameters.list[..], [only] if only.declarator.name.is_none() && only.declarator.derivations.is_empty());
+        let is_void = matches!(&parameters.list[..], [only] if only.specifiers.has(Void) && only.declarator.derivations.is_empty());
         let words = vec![Type::WORD; if is_void { 0 } else { parameters.list.len() }];
         let signature = Signature {
             result: Type::WORD,

@@ -153,8 +153,10 @@ impl Checker<'_> {
                 let warning = Diagnostic::warning("too many initialisers")
                     .label(item_span, "this one is ignored");
                 self.report(
-                    warning
-                        .label(span, format!("a `{}` has no room for it", self.spell(object.ty))),
+                    warning.label(
+                        span,
+                        format!("this `{}` has no room for it", self.spell(object.ty)),
+                    ),
                 );
                 break;
             }
@@ -227,7 +229,8 @@ impl Checker<'_> {
         let value = &self.program.exprs[value];
         match self.types().kind(ty) {
             _ if value.ty.is_error() => true,
-            Kind::Array(element, _) => { self.types().is_integer(element) && matches!(value.kind, ExprKind::String(_))
+            Kind::Array(element, _) => {
+                self.types().is_integer(element) && matches!(value.kind, ExprKind::String(_))
             }
             Kind::Record(_) => ty.unqualified() == value.ty.unqualified(),
             _ => true,
@@ -260,7 +263,7 @@ impl Checker<'_> {
             _ if self.types().element(part.ty).is_some() => {
                 if !self.ty(value).is_error() {
                     let label =
-                        format!("a `{}` takes its elements between braces", self.spell(part.ty));
+                        format!("`{}` takes its elements between braces", self.spell(part.ty));
                     self.error("an array cannot be initialised with this", span, label);
                 }
                 return length;
@@ -304,7 +307,7 @@ impl Checker<'_> {
                         self.error(
                             "there is no such element",
                             span,
-                            format!("this initialises a `{}`", self.spell(aggregate.ty)),
+                            format!("the type here is `{}`", self.spell(aggregate.ty)),
                         );
                         return None;
                     }

@@ -8,8 +8,11 @@ use crate::c::ast::{self, Identifier};
 use crate::c::names::Name;
 use crate::c::typed::{Exception, Label, LabelId, StmtKind};
 use crate::c::types::Integer;
-use crate::diagnostics::{Diagnostic, Span};
+use crate::diagnostics::{Diagnostic, Span, limits};
 use rustc_hash::FxHashMap;
+
+/// Each jump has work to do for every guard that it leaves.
+const MOST_GUARDS: usize = 2 * limits::NESTING;
 
 pub enum GuardKind {
     /// A `try` block, with what its catches take.
@@ -78,14 +81,12 @@ impl Checker<'_> {
     pub(super) fn open_guard(&mut self, kind: GuardKind, span: Span) {
         let jumps = &mut self.jumps;
         let depth = jumps.depth() + 1;
+        if depth > MOST_GUARDS {
+            let title = "too many cleanups, variable-length arrays and `try` blocks at once";
+            return self.error(title, span, format!("the limit is {MOST_GUARDS}"));
+        }
         jumps.guards.push(Guard { kind, span, parent: jumps.innermost, depth });
         jumps.innermost = Some(jumps.guards.len() - 1);
-        if depth == 2 * crate::diagnostics::limits::NESTING {
-            self.report(crate::c::messages::too_deep(
-                "cleanups, variable-length arrays and `try` blocks",
-                span,
-            ));
-        }
     }
 
     pub(super) fn new_label(&mut self, name: impl Into<crate::ir::Name>) -> LabelId {

@@ -7,6 +7,8 @@ use super::Checker;
 use super::scope::Binding;
 use crate::c::names::{Name, Scoped};
 use crate::c::preprocess::{header_file, preprocess};
+use crate::c::typed::FunctionId;
+use crate::c::types::Type;
 use crate::c::{Dialect, Options, parse::parse};
 use crate::diagnostics::{Diagnostic, Span};
 use crate::runtime;
@@ -102,9 +104,21 @@ impl Checker<'_> {
                 && !function.is_defined
                 && !function.attributes.nounwind
                 && let Some(Binding::Function(real)) = self.library_binding(function.name)
+                && self.look_alike(id, real)
             {
                 self.program.functions[id].attributes = self.program.functions[real].attributes;
             }
         }
+    }
+
+    /// A `remove` with other parameters than libc's is the program's own, from another file.
+    fn look_alike(&self, own: FunctionId, real: FunctionId) -> bool {
+        let signature = |id: FunctionId| self.types().signature(self.program.functions[id].ty);
+        let pointers = |types: &[Type]| {
+            types.iter().map(|&ty| self.types().is_pointer(ty)).collect::<Vec<_>>()
+        };
+        signature(own).zip(signature(real)).is_some_and(|(own, real)| {
+            !own.is_prototype || pointers(&own.parameters) == pointers(&real.parameters)
+        })
     }
 }

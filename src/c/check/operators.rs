@@ -135,7 +135,7 @@ impl Checker<'_> {
                 self.warn(
                     "this shift is out of range",
                     right_span,
-                    format!("a `{}` can be shifted by 0 to {last_bit}", self.spell(ty)),
+                    format!("`{}` can be shifted by 0 to {last_bit}", self.spell(ty)),
                 );
             }
             // C leaves such a shift undefined. C-- takes the count modulo 64, as x86-64 does.
@@ -161,7 +161,8 @@ impl Checker<'_> {
         match self.types().pointee(self.ty(pointer)) {
             Some(target) if target.is_void() => Type::CHAR,
             Some(target) if self.types().is_function(target) => {
-                let warning = Diagnostic::warning("arithmetic on a function's address").label(self.span(pointer), "this is a function");
+                let warning = Diagnostic::warning("arithmetic on a function's address")
+                    .label(self.span(pointer), "this is a function");
                 self.report(warning.hint("to call it, add `()`"));
                 Type::CHAR
             }
@@ -215,7 +216,9 @@ impl Checker<'_> {
     ) -> ExprId {
         let is_equality = matches!(operator, Operator::Equal | Operator::NotEqual);
         let is_literal = |side: ExprId| matches!(self.program.exprs[side].kind, ExprKind::AddressOf(place) if matches!(self.program.exprs[place].kind, ExprKind::String(_)));
-        let is_null_for = |null: ExprId, other: ExprId| self.is_null_constant(null) && self.types().is_pointer(self.ty(other));
+        let is_null_for = |null: ExprId, other: ExprId| {
+            self.is_null_constant(null) && self.types().is_pointer(self.ty(other))
+        };
         let has_null = is_null_for(left, right) || is_null_for(right, left);
         let targets = self.types().pointee(self.ty(left)).zip(self.types().pointee(self.ty(right)));
         let problem = match targets {

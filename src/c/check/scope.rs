@@ -75,6 +75,7 @@ impl Checker<'_> {
     pub(super) fn declare(&mut self, name: Identifier, binding: Binding) {
         if let Some((old, span)) = self.bindings.get_innermost(name.name)
             && old != binding
+            && !matches!(binding, Binding::Variable(id) if self.program.variables[id].ty.is_error())
             && !self.is_in_header(span)
         {
             let error = Diagnostic::error(format!(

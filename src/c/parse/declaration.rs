@@ -52,7 +52,9 @@ pub fn specifiers<'a>() -> Rule<'a, Specifiers> {
     let modifiers = modifier.clone().repeated().collect::<Vec<_>>();
     let is_named = |state: &State, at| {
         let is_abstract = || {
-            state.is_undeclared(at) && state.declared.depth() > 0 && matches!(state.kind(at + 1), Star | CloseParen | Comma)
+            state.is_undeclared(at)
+                && state.declared.depth() > 0
+                && matches!(state.kind(at + 1), Star | CloseParen | Comma)
         };
         state.is_typedef(at) || !state.is_class(at) && (state.is_unknown_type(at) || is_abstract())
     };
@@ -106,19 +108,24 @@ fn record<'a>() -> Rule<'a, Specifier> {
         bit_width,
         initializer: None,
     });
-    let untyped = when(|state, at| state.is_undeclared(at) && state.kind(at + 1) == Semicolon).ignore_then(expected("a type"));
-    let unfinished = when(|state, at| state.kind(at) == CloseBrace).ignore_then(warn("missing `;`", "the last member needs one too"));
-    let extra = token(Semicolon).ignore_then(warn("extra `;`", "standard C allows only one here")).repeated();
-    let member = untyped.or(typed(call(|grammar| &grammar.specifiers)))
-        .then(list_before(Semicolon, declarator)).then_ignore(unfinished.or(semicolon()))
+    let untyped = when(|state, at| state.is_undeclared(at) && state.kind(at + 1) == Semicolon)
+        .ignore_then(expected("a type"));
+    let unfinished = when(|state, at| state.kind(at) == CloseBrace)
+        .ignore_then(warn("missing `;`", "the last member needs one too"));
+    let extra = token(Semicolon)
+        .ignore_then(warn("extra `;`", "standard C allows only one here"))
+        .repeated();
+    let member = untyped
+        .or(typed(call(|grammar| &grammar.specifiers)))
+        .then(list_before(Semicolon, declarator))
+        .then_ignore(unfinished.or(semicolon()))
         .map_with(|(specifiers, declarators), matched| Declaration {
             specifiers,
             declarators,
             body: None,
             span: span(matched),
         });
-    let member =
-        unless(CloseBrace).ignore_then(member.rule()).padded_by(extra);
+    let member = unless(CloseBrace).ignore_then(member.rule()).padded_by(extra);
     let members =
         nested(Nesting::Brackets, member.repeated().collect()).then_ignore(expect(CloseBrace));
     let starts = |state: &State, at| matches!(state.kind(at), Struct | Union) || state.is_class(at);
@@ -155,9 +162,9 @@ pub fn type_name<'a>() -> Rule<'a, Box<TypeName>> {
         .rule()
 }
 
-/// A type name that declares the name in it, as a parameter or a `catch` does.
-pub fn parameter<'a>() -> impl Syntax<'a, Box<TypeName>> {
-    call(|grammar| &grammar.type_name).map_with(|parameter, matched: &mut Matched| {
+/// Declares the name in a type name, as a parameter or a `catch` does.
+pub fn declaring<'a>(type_name: impl Syntax<'a, Box<TypeName>>) -> impl Syntax<'a, Box<TypeName>> {
+    type_name.map_with(|parameter, matched: &mut Matched| {
         if let Some(name) = parameter.declarator.name {
             matched.state().declared.declare(name.name, Meaning::Value);
         }
@@ -172,8 +179,9 @@ fn parameters<'a>() -> Rule<'a, Derivation> {
             "this parameter has no type",
             "write a type before each parameter, as in `int a, int b`; old-style (K&R) definitions are not supported",
         )));
-    let parameter =
-        unless(Ellipsis).ignore_then(untyped.or(parameter())).map(|parameter| *parameter);
+    let parameter = unless(Ellipsis)
+        .ignore_then(untyped.or(declaring(call(|grammar| &grammar.type_name))))
+        .map(|parameter| *parameter);
     let ellipsis = token(Comma).ignore_then(expect(Ellipsis)).or_not();
     let list = nested(Nesting::Brackets, scoped(list_before(CloseParen, parameter).then(ellipsis)));
     let allowed = scoped(list_before(CloseParen, call(|grammar| &grammar.type_name).map(|ty| *ty)));

@@ -168,14 +168,12 @@ pub fn unary<'a>() -> Rule<'a, ExprId> {
 
 /// Whether a `{` follows the parentheses that open here.
 fn opens_compound_literal(state: &State, at: usize) -> bool {
-    let mut depth = 0;
+    let (mut depth, mut has_braces) = (0, false);
     let close = (at..state.tokens.len()).find(|&next| {
         depth +=
             i32::from(state.kind(next) == OpenParen) - i32::from(state.kind(next) == CloseParen);
-        depth == 0
-            || state.kind(next) == Semicolon
-                && depth == 1
-                && state.tokens.get(next + 1).is_some_and(|after| after.starts_line)
+        has_braces |= state.kind(next) == OpenBrace;
+        depth == 0 || state.kind(next) == Semicolon && !has_braces
     });
     close.is_some_and(|close| state.kind(close) == CloseParen && state.kind(close + 1) == OpenBrace)
 }

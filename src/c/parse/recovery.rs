@@ -130,7 +130,7 @@ impl State<'_> {
                     });
                     !is_continued
                 }
-                Semicolon => !is_for_header,
+                Semicolon => !is_for_header && !(at == failed && self.is_macro_slip(at)),
                 _ => false,
             };
             let goes_on = matches!(self.text(at + 1), "else" | "catch" | "finally");
@@ -139,6 +139,15 @@ impl State<'_> {
             }
         }
         self.tokens.len()
+    }
+
+    /// Whether a token is the `;` that ends, or the `=` that starts, the body of a macro.
+    fn is_macro_slip(&self, at: usize) -> bool {
+        let span = |at: usize| self.tokens.get(at).map(|token| token.span);
+        match self.kind(at) {
+            Semicolon => span(at) == span(at.wrapping_sub(1)),
+            kind => kind == Equal && span(at) == span(at + 1),
+        }
     }
 
     fn found(&self, at: usize) -> std::string::String {
@@ -156,6 +165,11 @@ impl State<'_> {
         ];
         let here = self.span(at..at + 1);
         let error = match problem {
+            Problem::Missing(_) | Problem::Expected(_) if self.is_macro_slip(at) => {
+                return Diagnostic::error(format!("this macro puts a `{}` here", self.text(at)))
+                    .label(here, "its definition is copied as it stands")
+                    .hint("a definition has no `=` and no `;`, as in `#define SIZE 10`");
+            }
             Problem::Missing(kind) => self.missing(kind, at),
             Problem::Expected(what) => {
                 let error = Diagnostic::error(format!("expected {what}, found {}", self.found(at)))
@@ -186,7 +200,10 @@ impl State<'_> {
             Problem::TooDeep(Nesting::Blocks) => return too_deep("blocks", here),
             Problem::TooDeep(Nesting::Brackets) => return too_deep("brackets and operators", here),
         };
-        if !self.is_undeclared(start) {
+        // A misspelt keyword reads as a name or a call, which goes wrong at once or at its block.
+        let is_after_head =
+            at == start + 1 || self.kind(at) == OpenBrace || self.text(start) == "catch";
+        if !self.is_undeclared(start) || !is_after_head {
             return error;
         }
         let first = self.span(start..start + 1);
@@ -195,7 +212,7 @@ impl State<'_> {
                 Diagnostic::error(format!("this `{word}` has no `try`"))
                     .label(first, "it must follow a `try` block or a `catch`")
             }
-            "try" => {
+            "try" if at == start + 1 => {
                 Diagnostic::error("`try` needs a block").label(first, "expected `{` after this")
             }
             word => match if word == "elif" || word == "elseif" {

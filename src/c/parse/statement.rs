@@ -1,12 +1,12 @@
 //! The grammar of statements, and of a whole file.
 
 use super::combinators::*;
-use super::declaration::{parameter, range};
+use super::declaration::{declaring, range};
 use super::expression::expression;
 use super::recovery::{Problem, recovering, semicolon, warn};
 use super::state::{Nesting, State};
 use crate::c::Dialect;
-use crate::c::ast::{Catch, ExprId, Label, StmtId, StmtKind};
+use crate::c::ast::{Catch, ExprId, Label, Specifier, Specifiers, StmtId, StmtKind, TypeName};
 use crate::c::token::TokenKind::{self, *};
 use chumsky::prelude::*;
 
@@ -143,7 +143,8 @@ fn labelled<'a>() -> Rule<'a, StmtKind> {
     ));
     let label = label.map_with(|label, matched| (label, span(matched))).then_ignore(expect(Colon));
     let labels = when(State::starts_label).ignore_then(label).repeated().at_least(1).collect();
-    let nothing = when(|state, at| state.kind(at) == CloseBrace).ignore_then(warn("this label has no statement", "C before C23 needs a `;` after it"));
+    let nothing = when(|state, at| state.kind(at) == CloseBrace)
+        .ignore_then(warn("this label has no statement", "C before C23 needs a `;` after it"));
     let nothing = node(nothing.map(|()| StmtKind::Empty));
     labels.then(nothing.or(item())).map(|(labels, stmt)| StmtKind::Labelled(labels, stmt)).rule()
 }
@@ -162,11 +163,22 @@ fn jump<'a>() -> Rule<'a, StmtKind> {
     .rule()
 }
 
-/// try = "try" block ("catch" "(" (parameter | "...") ")" block)* ("finally" block)?
+/// try = "try" block ("catch" "(" (type-name | "...") ")" block)* ("finally" block)?
 fn try_statement<'a>() -> Rule<'a, StmtKind> {
     let block = || call(|grammar| &grammar.block);
     // In `catch (E e)`, E may also be a variable or a function: exceptions have their own names.
-    let pattern = token(Ellipsis).map(|()| None).or(parameter().map(Some));
+    let exception = identifier_if(|state, at| {
+        state.kind(at) == Identifier && !state.is_typedef(at) && !state.is_undeclared(at)
+    });
+    let named = exception.then(call(|grammar| &grammar.declarator)).map_with(
+        |(name, declarator), matched| {
+            let specifiers = Specifiers { list: vec![Specifier::Named(name)], span: name.span };
+            Box::new(TypeName { specifiers, declarator, span: span(matched) })
+        },
+    );
+    let pattern = token(Ellipsis)
+        .map(|()| None)
+        .or(declaring(named.or(call(|grammar| &grammar.type_name))).map(Some));
     let head = token_if(|state, at| state.is_soft_keyword(at, "catch"))
         .ignore_then(parenthesised(pattern))
         .map_with(|pattern, matched| (pattern, span(matched)));

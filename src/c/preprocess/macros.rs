@@ -187,6 +187,8 @@ impl Preprocessor<'_> {
         };
         if let Some(first) = replacement.first_mut() {
             (first.follows_space, first.starts_line) = (name.follows_space, name.starts_line);
+        } else if let Some(Pending::Token(next)) = input.stack.last_mut() {
+            next.follows_space |= name.follows_space;
         }
         self.expanding.insert(name.text);
         input.stack.push(Pending::EndOf(name.text));
@@ -224,6 +226,9 @@ impl Preprocessor<'_> {
                     arguments.push(std::mem::take(&mut current));
                     continue;
                 }
+                TokenKind::OpenParen if depth == limits::NESTING => {
+                    return Err(too_deep("brackets", token.span));
+                }
                 TokenKind::OpenParen => depth += 1,
                 TokenKind::CloseParen => depth -= 1,
                 _ => {}
@@ -248,7 +253,7 @@ impl Preprocessor<'_> {
         span: Span,
     ) -> Fatal<Vec<Token>> {
         let mut output: Vec<Token> = Vec::new();
-        let (mut follows_paste, mut left_is_empty) = (false, true);
+        let (mut follows_paste, mut left_is_empty, mut follows_space) = (false, true, false);
         while let Some((&(token, parameter), rest)) = body.split_first() {
             body = rest;
             if token.kind == TokenKind::HashHash {
@@ -296,8 +301,9 @@ impl Preprocessor<'_> {
 
             let added = output.len().saturating_sub(start);
             self.spend(added + 1, span)?;
+            follows_space |= token.follows_space && !follows_paste;
             if added > 0 {
-                output[start].follows_space = token.follows_space;
+                output[start].follows_space = std::mem::take(&mut follows_space);
                 if pastes {
                     let right = output.remove(start);
                     output[start - 1] = self.paste(output[start - 1], right, span)?;

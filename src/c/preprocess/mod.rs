@@ -134,7 +134,7 @@ fn classify(token: &mut Token, names: &Names) -> Result<(), Diagnostic> {
                 "__int128" | "__int128_t" | "__uint128_t" => "128-bit integers are",
                 "__auto_type" => "`__auto_type` is",
                 "__label__" => "local labels are",
-"__builtin_types_compatible_p" => "`__builtin_types_compatible_p` is",
+                "__builtin_types_compatible_p" => "`__builtin_types_compatible_p` is",
                 _ => return Ok(()),
             };
             Err(Diagnostic::error(format!("{feature} not supported")).label(span, "used here"))
