@@ -143,7 +143,7 @@ impl Allocator<'_> {
             }
         }
         let may_spill = group.crossings > 0.0 && !group.is_outside_frame;
-        best.filter(|&(_, cost)| !may_spill || cost <= group.weight).map(|best| best.0)
+        best.filter(|&(_, cost)| !may_spill || cost < group.weight).map(|best| best.0)
     }
 
     fn settle(&mut self, group: &Group, register: Option<Register>) {
