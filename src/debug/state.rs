@@ -2,6 +2,7 @@
 
 use crate::diagnostics::{FileId, Span};
 use crate::ir::Scheme;
+use crate::machine::serial;
 use serde::Serialize;
 
 #[derive(Clone, Debug, PartialEq, Serialize)]
@@ -19,7 +20,7 @@ pub struct DebugState {
     /// How many frames are left out, just before the outermost one.
     pub hidden_frames: u32,
     pub globals: Vec<Cell>,
-    /// What the variables lead to, in the order in which it was reached.
+    /// What the variables lead to, in order of address.
     pub heap: Vec<HeapObject>,
     pub exception: Option<ExceptionView>,
 }
@@ -33,7 +34,8 @@ pub struct CodePosition {
     /// Disassembled.
     pub instruction: String,
     pub function: String,
-    /// Whether the instruction is a library's. If so, `source` is the call that led there.
+    /// Whether the instruction is a library's. If so, `source` is the call that led there, or the
+    /// one that the unwinder is looking at.
     pub in_runtime: bool,
     pub source: Option<SourcePosition>,
 }
@@ -186,4 +188,18 @@ pub struct MemoryWindow {
     pub bytes: Vec<Option<u8>>,
     /// "code", "constants", "stack", "data", "heap" or "unmapped", for the first byte.
     pub region: &'static str,
+}
+
+/// One operation of the next instruction, bit by bit. Its numbers are unsigned and in decimal.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
+pub struct AluWork {
+    /// As an `S` line names it: "add32".
+    pub operation: String,
+    pub left: String,
+    pub right: String,
+    /// Nothing for a division by zero.
+    pub result: Option<String>,
+    #[cfg_attr(target_arch = "wasm32", tsify(type = "AluStep[]"))]
+    pub steps: Vec<serial::Step>,
 }
