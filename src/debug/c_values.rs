@@ -1,7 +1,7 @@
 //! Reads a variable by the type that its front end recorded. C's types are read here.
 
 use super::heap::{Block, Reached};
-use super::reader::{Reader, UNREADABLE, quoted, summary};
+use super::reader::{Reader, UNREADABLE, quoted, source_name, summary};
 use super::{Cell, HeapObject};
 use crate::ir::{DebugType, DebugTypeId, Member, Module};
 
@@ -70,7 +70,7 @@ impl<'a> Reader<'a> {
         match module.debug_types[ty] {
             DebugType::PythonValue => self.python_cell(name.to_owned(), address),
             DebugType::PythonCell => self.python_cell(name.to_owned(), self.word(address, 0)?),
-            _ => Some(self.c_cell(module, name.to_owned(), ty, address, 0)),
+            _ => Some(self.sparingly(|this| this.c_cell(module, name.to_owned(), ty, address, 0))),
         }
     }
 
@@ -179,7 +179,7 @@ impl<'a> Reader<'a> {
         if address == 0 {
             return "NULL".to_owned();
         } else if let Some(function) = self.program.binary.function_at(self.offset(address)) {
-            return format!("{address:#x} ({})", self.name_of(function));
+            return format!("{address:#x} ({})", source_name(&function.name));
         } else if self.machine.read(address, 1).is_none() {
             return format!("{address:#x} (invalid)");
         }

@@ -4,7 +4,7 @@
 use super::c_values::integer;
 use super::frames::Call;
 use super::python_values::OBJECT;
-use super::reader::{Reader, UNREADABLE, quoted, register_name};
+use super::reader::{Reader, UNREADABLE, quoted, register_name, source_name};
 use super::sites::{Flow, flow, lower};
 use super::{Cell, ExceptionView, FinallyView, Thrown};
 use crate::codegen::vcpu::pinned_register;
@@ -45,6 +45,12 @@ impl Reader<'_> {
         self.address_of(flag).and_then(|address| self.word(address, 0)).is_some_and(|it| it != 0)
     }
 
+    /// Whether the flag is up, or the next instruction raises it.
+    fn is_raising(&self) -> bool {
+        let store = self.sites.throws.iter().find(|it| it.0 == self.offset(self.machine.pc()));
+        self.is_set(RAISED_FLAG) || store.is_some_and(|&(_, stored)| self.register(stored) != 0)
+    }
+
     fn pinned(&self, global: Pinned) -> u64 {
         self.register(pinned_register(global))
     }
@@ -52,7 +58,7 @@ impl Reader<'_> {
     fn raised(&self) -> Option<Thrown> {
         let (descriptor, word) =
             (self.pinned(Pinned::ExceptionName), self.pinned(Pinned::ExceptionValue));
-        self.thrown(descriptor, word).filter(|_| self.is_set(RAISED_FLAG))
+        self.thrown(descriptor, word).filter(|_| self.is_raising())
     }
 
     /// Each flag, and the two registers that mean something while it is set.
@@ -71,7 +77,7 @@ impl Reader<'_> {
         };
         let raw = |word| self.word_text(word);
         let mut cells = vec![flag(RAISED_FLAG)];
-        if self.is_set(RAISED_FLAG) {
+        if self.is_raising() {
             let name =
                 |descriptor| self.descriptor(descriptor).map_or(UNREADABLE.to_owned(), |it| it.0);
             cells.push(register(".exception_name", Pinned::ExceptionName, &name));
@@ -120,7 +126,7 @@ impl Reader<'_> {
         let views = regions.into_iter().map(|region| {
             let running = call.is_in(region.body);
             FinallyView {
-                function: self.name_of(call.function),
+                function: source_name(call.name),
                 span: region.body,
                 line: self.program.files.line(region.body),
                 running,

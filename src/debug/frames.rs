@@ -2,13 +2,13 @@
 
 use super::c_values::integer;
 use super::functions::{Compiled, is_hand_written};
-use super::reader::{Reader, UNREADABLE, register_name, summary};
+use super::reader::{Reader, UNREADABLE, register_name, source_name, summary};
 use super::{Cell, FrameView, SlotView, SourcePosition};
 use crate::codegen::SlotKind;
 use crate::diagnostics::Span;
 use crate::ir::Variable;
 use crate::isa::semantics::slot;
-use crate::toolchain::{Function, PlacedSymbol, Segment};
+use crate::toolchain::{Function, PlacedSymbol, Segment, SourceFrame};
 use rustc_hash::FxHashMap;
 
 const MOST_FRAMES: usize = 40;
@@ -18,7 +18,9 @@ const MOST_SLOTS: usize = 200;
 /// One call in progress.
 #[derive(Clone, Copy)]
 pub struct Call<'a> {
+    /// The function whose code runs, and the one in the source, which may be inlined into it.
     pub function: &'a Function,
+    pub name: &'a str,
     pub compiled: Option<Compiled<'a>>,
     /// The offset of its next instruction, which in a caller is the one after the call.
     pub next: u32,
@@ -46,14 +48,20 @@ impl<'a> Reader<'a> {
             let is_hidden =
                 function.library || compiled.is_some_and(|it| it.function.span.is_none());
             if with_runtime || !is_hidden {
-                let source = self.source_at(offset, function);
-                calls.push(Call {
-                    function,
-                    compiled,
-                    next: offset + u32::from(index > 0),
-                    source,
-                    frame_pointer: frame.frame_pointer,
-                });
+                let (next, position) =
+                    (offset + u32::from(index > 0), self.source_at(offset, function));
+                calls.extend(self.program.binary.source_frames(offset).map(
+                    |SourceFrame { function: name, line, span, .. }| {
+                        let source = position.map(|it| {
+                            if span.is_none() { it } else { SourcePosition { span, line, ..it } }
+                        });
+                        Call { function, name, compiled: None, next, source, frame_pointer: None }
+                    },
+                ));
+                // The frame belongs to the outermost of them.
+                if let Some(owner) = calls.last_mut() {
+                    (owner.compiled, owner.frame_pointer) = (compiled, frame.frame_pointer);
+                }
             }
             // Nothing says where hand-written code keeps its return address.
             if is_hand_written(self.program, function) {
@@ -88,7 +96,7 @@ impl<'a> Reader<'a> {
 
     fn frame(&mut self, call: &Call<'a>) -> FrameView {
         let mut frame = FrameView {
-            function: self.name_of(call.function),
+            function: source_name(call.name),
             in_runtime: call.function.library,
             source: call.source,
             frame_pointer: call.frame_pointer.map(|address| address as u32),
@@ -168,7 +176,7 @@ impl<'a> Reader<'a> {
     /// A word as an address if it could be one, and otherwise as a number.
     pub fn word_text(&self, word: u64) -> String {
         match self.program.binary.function_at(self.offset(word)) {
-            Some(function) => format!("{word:#x} (in {})", self.name_of(function)),
+            Some(function) => format!("{word:#x} (in {})", source_name(&function.name)),
             None if self.machine.read(word, 1).is_some() => format!("{word:#x}"),
             None => (word as i64).to_string(),
         }

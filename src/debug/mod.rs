@@ -154,7 +154,9 @@ impl Debugger {
             position: CodePosition {
                 address: self.machine.pc() as u32,
                 instruction: self.instruction(&reader),
-                function: function.map(|function| reader.name_of(function)).unwrap_or_default(),
+                function: function
+                    .map(|function| reader::source_name(&function.name))
+                    .unwrap_or_default(),
                 in_runtime: function.is_some_and(|function| function.library),
                 source: reader.examined_call().or(frames.iter().find_map(|frame| frame.source)),
             },
@@ -214,7 +216,10 @@ impl Debugger {
 
     /// What the serial ALU would do for the next instruction.
     pub fn alu(&self) -> Vec<AluWork> {
-        let operations = self.machine.next_operations().into_iter().map(|(op, left, right)| {
+        let mut operations = self.machine.next_operations();
+        // The result comes before the test for its carry or overflow.
+        operations.sort_by_key(|(op, ..)| op.operation.is_test());
+        let operations = operations.into_iter().map(|(op, left, right)| {
             let trace = serial::trace(op, left, right);
             AluWork {
                 operation: op.name(),

@@ -3,12 +3,13 @@
 
 use super::functions::Functions;
 use super::heap::{Block, Reached};
+use super::sites::Sites;
 use super::{Cell, Debugger};
 use crate::exceptions::MAIN_BODY;
 use crate::isa::semantics::slot;
 use crate::machine::Machine;
 use crate::pipeline::Program;
-use crate::toolchain::Function;
+
 use rustc_hash::FxHashSet;
 use std::cell::OnceCell;
 
@@ -26,6 +27,7 @@ pub struct Reader<'a> {
     pub program: &'a Program,
     pub machine: &'a Machine,
     pub functions: &'a Functions,
+    pub sites: &'a Sites,
     /// Where the stack began.
     pub first_stack_pointer: u64,
     /// The heap objects that arrows have led to, and their addresses.
@@ -37,13 +39,20 @@ pub struct Reader<'a> {
 
 impl<'a> Reader<'a> {
     pub fn new(debugger: &'a Debugger) -> Self {
-        let Debugger { ref program, ref machine, ref functions, first_stack_pointer, .. } =
-            *debugger;
+        let Debugger {
+            ref program,
+            ref machine,
+            ref functions,
+            ref sites,
+            first_stack_pointer,
+            ..
+        } = *debugger;
         let (reached, seen, blocks) = Default::default();
         Reader {
             program,
             machine,
             functions,
+            sites,
             first_stack_pointer,
             reached,
             seen,
@@ -62,11 +71,6 @@ impl<'a> Reader<'a> {
             .binary
             .symbol(symbol)
             .map(|offset| self.machine.load_address() + u64::from(offset))
-    }
-
-    /// A function's name as its source has it.
-    pub fn name_of(&self, function: &Function) -> String {
-        if function.name == MAIN_BODY { "main" } else { &function.name }.to_owned()
     }
 
     pub fn register(&self, number: u8) -> u64 {
@@ -97,6 +101,15 @@ impl<'a> Reader<'a> {
 
     pub fn c_string(&self, address: u64) -> Option<String> {
         self.text(address, u64::MAX, true)
+    }
+
+    /// Reads one variable, leaving room for the others however large it is.
+    pub fn sparingly(&mut self, read: impl FnOnce(&mut Self) -> Cell) -> Cell {
+        let reserved = self.cells_left - self.cells_left / 6;
+        self.cells_left -= reserved;
+        let cell = read(self);
+        self.cells_left += reserved;
+        cell
     }
 
     /// The cells that `part` makes for `0..count`, as far as there is room. It may skip an index.
@@ -147,6 +160,11 @@ pub fn quoted(text: &str, quote: char) -> String {
         _ => character.to_string(),
     });
     format!("{quote}{}{quote}", escaped.collect::<String>())
+}
+
+/// A function's name as its source has it.
+pub fn source_name(symbol: &str) -> String {
+    if symbol == MAIN_BODY { "main" } else { symbol }.to_owned()
 }
 
 pub fn register_name(number: u8) -> String {

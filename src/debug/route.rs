@@ -6,22 +6,27 @@
 //! Hand-written code need not keep frames, so there calls and returns are counted instead.
 
 use super::sites::{Flow, Site, Sites, SourceLine};
-use super::unwinder::{EXAMINE_ROUTINE, FRAME_PC, FRAME_POINTER, PROGRESS, THROW_ROUTINE};
+use super::unwinder::{
+    EXAMINE_ROUTINE, FRAME_PC, FRAME_POINTER, PROGRESS, THROW_ROUTINE, THROWN_OBJECT,
+};
 use super::{Breakpoint, Calls, Command, Progress, StepSize};
 use crate::isa::ConstantKind;
-use crate::isa::semantics::slot;
+use crate::isa::semantics::{Slot, slot};
 use crate::machine::Machine;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 /// The return address and the caller's frame pointer lie above the frame pointer.
 const FRAME_RECORD_BYTES: u64 = 16;
+/// Leaves depths between two frames for inlined calls.
+const DEPTH_PER_BYTE: i64 = 1 << 16;
 
 #[derive(Clone, Copy, Default)]
 struct Point {
     /// Set if a step may end here.
     site: Option<Site>,
     is_breakpoint: bool,
-    is_throw: bool,
+    /// Set where a throw starts, provided that this register is not zero.
+    throws_if: Option<Slot>,
     /// Set where the unwinder has examined a frame: the address of its progress.
     unwinder: Option<u64>,
 }
@@ -80,9 +85,10 @@ impl Route {
                 route.latest = route.latest.filter(|_| !backward);
             }
             Command::NextThrow { .. } => {
-                let raised = sites.throws.iter().copied();
-                for offset in raised.chain(machine.binary().symbol(THROW_ROUTINE)) {
-                    route.points.entry(offset).or_default().is_throw = true;
+                let routine =
+                    machine.binary().symbol(THROW_ROUTINE).map(|offset| (offset, THROWN_OBJECT));
+                for (offset, register) in sites.throws.iter().copied().chain(routine) {
+                    route.points.entry(offset).or_default().throws_if = Some(register);
                 }
             }
             Command::Continue { .. } | Command::GoTo { .. } => {}
@@ -144,8 +150,9 @@ impl Route {
 
     pub fn set_breakpoints(&mut self, sites: &Sites, breakpoints: &[Breakpoint]) {
         self.points.values_mut().for_each(|point| point.is_breakpoint = false);
-        self.points
-            .retain(|_, point| point.site.is_some() || point.is_throw || point.unwinder.is_some());
+        self.points.retain(|_, point| {
+            point.site.is_some() || point.throws_if.is_some() || point.unwinder.is_some()
+        });
         for site in breakpoints.iter().flat_map(|&breakpoint| sites.entries(breakpoint)) {
             self.points.entry(site.offset).or_default().is_breakpoint = true;
         }
@@ -174,7 +181,11 @@ impl Route {
         let offset = u32::try_from(machine.pc().checked_sub(machine.load_address())?).ok()?;
         let point = *self.points.get(&offset)?;
         let interrupts = match point {
-            Point { is_throw: true, .. } => Some(Progress::Throw),
+            Point { throws_if: Some(register), .. }
+                if machine.registers()[usize::from(register)] != 0 =>
+            {
+                Some(Progress::Throw)
+            }
             Point { is_breakpoint: true, .. } => Some(Progress::Breakpoint),
             _ => None,
         };
@@ -245,12 +256,13 @@ fn examined_frame(machine: &Machine, progress: u64) -> Option<i64> {
     word(FRAME_POINTER).map(|address| (address as i64).wrapping_neg())
 }
 
-/// Minus the address of the top of the frame, which stays the same for the whole of a call.
+/// Goes by the address of the top of the frame, which stays the same for the whole of a call.
 fn stack_depth(site: &Site, frame_pointer: Option<u64>, machine: &Machine) -> i64 {
     // Hand-written code that calls a function is taken to be just above it.
     let stack_pointer =
         machine.registers()[usize::from(slot::SP)].wrapping_add(site.hand_written.into());
-    -i64::from(frame_pointer.map_or(stack_pointer, |at| at.wrapping_add(FRAME_RECORD_BYTES)) as u32)
+    let top = frame_pointer.map_or(stack_pointer, |at| at.wrapping_add(FRAME_RECORD_BYTES));
+    site.inlined - DEPTH_PER_BYTE * i64::from(top.wrapping_add_signed(site.reserved) as u32)
 }
 
 /// Follows the depth of calls from one instruction to the next.

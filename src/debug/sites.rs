@@ -8,7 +8,7 @@ use super::functions::{Compiled, Functions, is_hand_written};
 use crate::diagnostics::{Role, Span};
 use crate::ir::RAISED_FLAG;
 use crate::isa::Isa;
-use crate::isa::semantics::{Instance, MicroOp, Value, slot};
+use crate::isa::semantics::{Instance, MicroOp, Slot, Value, slot};
 use crate::pipeline::Program;
 use crate::toolchain::{Binary, Function, Line};
 
@@ -41,6 +41,10 @@ pub struct Site {
     pub role: Role,
     pub flow: Flow,
     pub framed: bool,
+    /// The bytes that a variadic function has reserved above its frame, for its arguments.
+    pub reserved: i64,
+    /// How many inlined calls it is inside.
+    pub inlined: i64,
     pub hand_written: bool,
     pub follows_call: bool,
     /// Whether the line or the frame may be another than at the instruction run before it.
@@ -55,8 +59,9 @@ pub struct Sites {
     /// In order of offset.
     pub all: Vec<Site>,
     pub includes_runtime: bool,
-    /// Under flags, the offset just after each instruction that raises the flag, in the runtime too.
-    pub throws: Vec<u32>,
+    /// Under flags, each instruction that may raise the flag, in the runtime too, and the register
+    /// that it stores there.
+    pub throws: Vec<(u32, Slot)>,
 }
 
 impl Sites {
@@ -99,6 +104,7 @@ impl Sites {
         let (binary, hand_written) = (&program.binary, is_hand_written(program, function));
         let (mut offset, mut in_prologue) = (function.range.start, true);
         let mut previous: Option<Site> = None;
+        let (mut reserved, mut most_reserved) = (0, 0);
         while offset < function.range.end {
             let row = binary.line_at(offset).copied().unwrap_or_default();
             let decoded = lower(&program.isa, binary, offset)
@@ -107,6 +113,7 @@ impl Sites {
                 offset += program.isa.instruction_alignment();
                 continue;
             };
+            reserved = if row.framed { most_reserved } else { reserved };
             in_prologue &= compiled.is_some_and(|compiled| is_prologue(compiled, row.span));
             let line = source_line(function, &row, offset).filter(|_| !in_prologue);
             let runs_on = previous.filter(|site| matches!(site.flow, Flow::Onward | Flow::Call));
@@ -122,6 +129,8 @@ impl Sites {
                     role: row.role,
                     flow: flow(&ops),
                     framed: row.framed,
+                    reserved,
+                    inlined: binary.source_frames(offset).count() as i64 - 1,
                     hand_written,
                     follows_call,
                     may_start_line: is_new_line || follows_call,
@@ -130,6 +139,10 @@ impl Sites {
                     starts_loop: false,
                 }),
             );
+            if !row.framed && !hand_written {
+                reserved = reserved.wrapping_add(stack_growth(&ops));
+                most_reserved = most_reserved.max(reserved);
+            }
             offset += length;
         }
     }
@@ -200,20 +213,34 @@ pub fn flow(ops: &[MicroOp]) -> Flow {
     }
 }
 
-/// Finds the throws of the flags scheme: the constant 1 is put in a register, and stored in the flag.
-fn flag_raisers(program: &Program) -> Vec<u32> {
+/// Finds the stores to the flags scheme's flag, apart from those that put back a saved copy of it.
+fn flag_raisers(program: &Program) -> Vec<(u32, Slot)> {
     let (isa, binary) = (&program.isa, &program.binary);
     let Some(flag) = binary.symbol(RAISED_FLAG) else { return Vec::new() };
     let uses = binary.addresses().filter(|&(_, target)| target == flag);
     let raisers = uses.filter_map(|(operand, _)| {
         let store = operand.checked_sub(isa.word_bytes())?;
         let (length, ops) = lower(isa, binary, store)?;
-        let (_, before) = lower(isa, binary, store.checked_sub(length)?)?;
-        matches!((&before[..], &ops[..]), (
-            &[MicroOp::Move { to: one, from: Value::Constant(1) }],
-            &[MicroOp::Store { from: Value::Slot(stored), .. }],
-        ) if one == stored)
-        .then_some(store + length)
+        let [MicroOp::Store { from: Value::Slot(stored @ 1..), .. }] = ops[..] else { return None };
+        let before = store.checked_sub(length).and_then(|offset| lower(isa, binary, offset));
+        let restores =
+            matches!(before.unwrap_or_default().1[..], [MicroOp::Load { to, .. }] if to == stored);
+        (!restores).then_some((store, stored))
     });
     raisers.collect()
+}
+
+/// How many bytes an instruction takes off `SP` by plain arithmetic.
+fn stack_growth(ops: &[MicroOp]) -> i64 {
+    match *ops {
+        [
+            MicroOp::Binary {
+                op,
+                to: slot::SP,
+                left: Value::Slot(slot::SP),
+                right: Value::Constant(bytes),
+            },
+        ] => op.apply(0, bytes).map_or(0, |change| (change as i64).wrapping_neg()),
+        _ => 0,
+    }
 }

@@ -1,11 +1,13 @@
 //! Watches the unwinder of the tables scheme. It keeps its progress in a global, and that and its
 //! tables are read here by the layouts in `runtime/unwind/unwind.h` and `tables.h`.
 
-use super::reader::{Reader, UNREADABLE};
+use super::reader::{Reader, UNREADABLE, source_name};
 use super::{CallSiteView, SourcePosition, Thrown, UnwinderView};
 
-/// Where every throw starts. It takes the thrown object and its descriptor.
+/// Where every throw starts. It takes the thrown object and its descriptor, in these registers.
 pub const THROW_ROUTINE: &str = "__cxa_throw";
+pub const THROWN_OBJECT: u8 = 1;
+const THROWN_DESCRIPTOR: u8 = 2;
 /// Looks up one frame's call, and decides what that frame does about the exception.
 pub const EXAMINE_ROUTINE: &str = "examine_frame";
 pub const PROGRESS: &str = "__unwind_progress";
@@ -43,7 +45,10 @@ impl Reader<'_> {
     /// The exception that has been thrown and not yet caught.
     pub fn unwinding(&self) -> Option<Thrown> {
         if self.address_of(THROW_ROUTINE) == Some(self.machine.pc()) {
-            return self.thrown(self.register(2), self.word(self.register(1), 0)?);
+            return self.thrown(
+                self.register(THROWN_DESCRIPTOR),
+                self.word(self.register(THROWN_OBJECT), 0)?,
+            );
         }
         self.unwinder_exception(self.progress(EXCEPTION)?)
     }
@@ -72,7 +77,7 @@ impl Reader<'_> {
         });
         Some(UnwinderView {
             phase: if self.progress(PHASE)? == SEARCH_PHASE { 1 } else { 2 },
-            function: self.name_of(function),
+            function: source_name(&function.name),
             call_sites: rows.collect(),
         })
     }

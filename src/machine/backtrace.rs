@@ -6,6 +6,7 @@
 use super::Machine;
 use crate::diagnostics::Span;
 use crate::isa::semantics::slot;
+use crate::toolchain::SourceFrame;
 use std::fmt;
 
 /// How many lines a long backtrace keeps at each end.
@@ -33,6 +34,21 @@ pub struct Caller {
     pub times: usize,
     /// How many calls are left out between this line and the next.
     pub omitted_after: usize,
+}
+
+impl Caller {
+    fn new(address: u64, call: SourceFrame, times: usize) -> Caller {
+        let (function, file) = (call.function.to_owned(), call.file.unwrap_or_default().to_owned());
+        Caller {
+            address,
+            function,
+            file,
+            line: call.line,
+            span: call.span,
+            times,
+            omitted_after: 0,
+        }
+    }
 }
 
 impl fmt::Display for Caller {
@@ -72,16 +88,23 @@ impl Machine {
     }
 
     pub(super) fn backtrace(&self) -> Vec<Caller> {
-        let mut runs: Vec<(u64, usize)> = Vec::new();
-        for frame in self.call_frames() {
-            match runs.last_mut() {
-                Some((address, times)) if *address == frame.address => *times += 1,
-                _ => runs.push((frame.address, 1)),
+        let mut runs: Vec<((u64, SourceFrame), usize)> = Vec::new();
+        for CallFrame { address, .. } in self.call_frames() {
+            for call in
+                self.binary().source_frames(address.wrapping_sub(self.load_address()) as u32)
+            {
+                match runs.last_mut() {
+                    Some(((_, last), times)) if *last == call => *times += 1,
+                    _ => runs.push(((address, call), 1)),
+                }
             }
         }
         let middle = KEPT_AT_EACH_END..runs.len().saturating_sub(KEPT_AT_EACH_END);
         let omitted = if middle.is_empty() { 0 } else { runs.drain(middle).map(|run| run.1).sum() };
-        let mut callers: Vec<_> = runs.into_iter().map(|run| self.caller(run.0, run.1)).collect();
+        let mut callers: Vec<_> = runs
+            .into_iter()
+            .map(|((address, call), times)| Caller::new(address, call, times))
+            .collect();
         if omitted > 0 {
             callers[KEPT_AT_EACH_END - 1].omitted_after = omitted;
         }
@@ -90,19 +113,5 @@ impl Machine {
             callers.truncate(outermost + 1);
         }
         callers
-    }
-
-    fn caller(&self, address: u64, times: usize) -> Caller {
-        let (binary, offset) = (self.binary(), address.wrapping_sub(self.load_address()) as u32);
-        let function = binary.function_at(offset).map(|function| function.name.to_string());
-        let function = function.unwrap_or_default();
-        let mut caller = Caller { address, function, times, ..Caller::default() };
-        if let Some(line) = binary.line_at(offset)
-            && let Some(file) = binary.file_name(line)
-        {
-            caller.file = file.to_string();
-            (caller.line, caller.span) = (line.line, line.span);
-        }
-        caller
     }
 }

@@ -101,8 +101,11 @@ impl Compiler {
         let module = job.translate(file, language)?;
         let assembly = vcpu::generate(&module, &self.isa, job.project.options.optimize);
         let files = &job.project.files;
-        let object =
-            job.accept(assemble(&self.isa, files, generated(&files[file].name, &assembly)))?;
+        let object = job.accept(assemble(
+            &self.isa,
+            files,
+            generated(&files[file].name, &module, &assembly),
+        ))?;
         Some(Unit { file, object, compiled: Some((module, assembly)) })
     }
 }

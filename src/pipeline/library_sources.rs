@@ -12,8 +12,9 @@ use crate::toolchain::{Object, Source, assemble};
 use crate::views::Inspection;
 use crate::{c, opt};
 
-pub fn generated<'a>(name: &'a str, assembly: &'a Assembly) -> Source<'a> {
-    Source::Generated { name, text: &assembly.text, frameless: &assembly.frameless }
+pub fn generated<'a>(name: &'a str, module: &'a Module, assembly: &'a Assembly) -> Source<'a> {
+    let Assembly { text, frameless, .. } = assembly;
+    Source::Generated { name, text, frameless, inlined: &module.inlined_calls }
 }
 
 /// One file that the build makes of the runtime.
@@ -104,7 +105,7 @@ fn objects(library: Library, sources: &[(&str, &str)], scheme: Option<Scheme>) -
         object.strip();
         object
     };
-    sources.chain([generated(library.name(), &assembly)]).map(finish).collect()
+    sources.chain([generated(library.name(), &module, &assembly)]).map(finish).collect()
 }
 
 fn expect_built<T>(result: Result<T, Vec<Diagnostic>>, files: &Files) -> T {

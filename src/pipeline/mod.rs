@@ -120,7 +120,7 @@ impl Compiler {
                 let listing = listing(
                     &self.isa,
                     &job.project.files,
-                    library_sources::generated("", &assembly),
+                    library_sources::generated("", &module, &assembly),
                 );
                 job.views.listing = job.accept(listing);
             }

@@ -4,8 +4,8 @@
 //! and data, so that a stack which overflows runs into memory that cannot be written.
 
 use super::container::{self, FileKind};
-use super::object::{Line, Segment, Visibility, read_word, word_fits, write_word};
-use crate::diagnostics::{Diagnostic, limits};
+use super::object::{Inlined, Line, Place, Segment, Visibility, read_word, word_fits, write_word};
+use crate::diagnostics::{Diagnostic, Span, limits};
 use crate::isa::Isa;
 use serde::{Deserialize, Serialize};
 use std::ops::Range;
@@ -33,6 +33,7 @@ pub struct Binary {
     pub symbols: Vec<PlacedSymbol>,
     pub functions: Vec<Function>,
     pub(super) lines: Vec<Line>,
+    pub(super) inlined: Vec<Inlined>,
     pub(super) files: Vec<String>,
 }
 
@@ -72,6 +73,16 @@ pub struct Function {
     pub range: Range<u32>,
     pub object: u32,
     pub library: bool,
+}
+
+/// A call in progress as the source has it, whether or not the function was inlined.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct SourceFrame<'a> {
+    pub function: &'a str,
+    /// Nothing where no source is known.
+    pub file: Option<&'a str>,
+    pub line: u32,
+    pub span: Span,
 }
 
 impl Binary {
@@ -164,9 +175,26 @@ impl Binary {
         self.lines[..after].last().filter(|_| (offset as usize) < self.text.len())
     }
 
-    /// The name of a row's source file, if it has one.
-    pub fn file_name(&self, line: &Line) -> Option<&str> {
-        self.files.get(line.file as usize).filter(|_| line.line != 0).map(String::as_str)
+    /// Where the instruction at `offset` stands in the source: first in the function that it was
+    /// written in, then at each call through which that was inlined.
+    pub fn source_frames(&self, offset: u32) -> impl Iterator<Item = SourceFrame<'_>> {
+        let Line { file, line, span, inlined, .. } =
+            self.line_at(offset).copied().unwrap_or_default();
+        let outermost = self.function_at(offset).map_or("", |function| &function.name);
+        let record = |number: u32| self.inlined.get((number as usize).checked_sub(1)?);
+        let places = std::iter::successors(
+            Some((Place { file, line, span }, inlined)),
+            move |&(_, number)| {
+                // Numbers fall, so even a damaged table comes to an end.
+                record(number).filter(|it| it.within < number).map(|it| (it.call, it.within))
+            },
+        );
+        places.map(move |(Place { file, line, span }, number)| SourceFrame {
+            function: record(number).map_or(outermost, |it| &it.callee),
+            file: self.files.get(file as usize).filter(|_| line != 0).map(String::as_str),
+            line,
+            span,
+        })
     }
 
     /// Whether the layout is one that the linker could have made, so that the loader can trust it.

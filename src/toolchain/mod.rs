@@ -13,10 +13,11 @@ mod object;
 pub mod workshop;
 
 pub use assembler::{Source, assemble, spell};
-pub use binary::{Absolute, Binary, Function, PlacedSection, PlacedSymbol};
+pub use binary::{Absolute, Binary, Function, PlacedSection, PlacedSymbol, SourceFrame};
 pub use container::{FileKind, file_kind};
 pub use disassembler::{Disassembled, disassemble};
 pub use linker::link;
 pub use object::{
-    Definition, Line, Object, Place, Relocation, Section, Segment, Symbol, Target, Visibility,
+    Definition, Inlined, Line, Object, Place, Relocation, Section, Segment, Symbol, Target,
+    Visibility,
 };

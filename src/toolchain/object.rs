@@ -40,6 +40,7 @@ pub struct Object {
     pub files: Vec<String>,
     pub sections: Vec<Section>,
     pub symbols: Vec<Symbol>,
+    pub inlined: Vec<Inlined>,
     /// The symbol that `.start` defines.
     pub start: Option<u32>,
 }
@@ -113,6 +114,15 @@ pub struct Place {
     pub span: Span,
 }
 
+/// A call that the optimiser replaced with the callee's code. They are numbered from 1.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Inlined {
+    pub callee: String,
+    pub call: Place,
+    /// The earlier one that this call came with, or 0.
+    pub within: u32,
+}
+
 /// What is known about the instructions from `offset` up to the next row.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Line {
@@ -126,6 +136,8 @@ pub struct Line {
     pub line: u32,
     #[serde(skip)]
     pub span: Span,
+    /// The number of the [`Inlined`] call that they came with, or 0.
+    pub inlined: u32,
     pub role: Role,
     /// Whether the frame pointer is known to be this function's own.
     pub framed: bool,
@@ -151,6 +163,7 @@ impl Object {
     /// Forgets source positions, and keeps only the rows where the role or the frame changes.
     pub fn strip(&mut self) {
         self.files.clear();
+        self.inlined.clear();
         self.symbols.iter_mut().for_each(|symbol| symbol.place = Place::default());
         for section in &mut self.sections {
             section.lines.dedup_by_key(|line| (line.role, line.framed));

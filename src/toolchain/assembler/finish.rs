@@ -4,9 +4,9 @@
 use super::store::Deferred;
 use super::symbols::{State, SymbolId};
 use super::{Assembler, Source, StepKind, Value};
-use crate::diagnostics::{Diagnostic, Span, closest_name, limits};
+use crate::diagnostics::{Diagnostic, InlinedCall, Span, closest_name, limits};
 use crate::toolchain::object::{read_word, write_word};
-use crate::toolchain::{Definition, Place, Symbol, Target, Visibility};
+use crate::toolchain::{Definition, Inlined, Place, Symbol, Target, Visibility};
 
 impl Assembler<'_> {
     pub(super) fn end_of_file(&mut self) {
@@ -33,6 +33,14 @@ impl Assembler<'_> {
         }
         let targets: Vec<_> = self.symbols.ids().map(|id| self.list_symbol(id)).collect();
         self.retarget(&targets);
+        if let Source::Generated { inlined, .. } = self.source {
+            let records = inlined.iter().map(|InlinedCall { callee, site }| Inlined {
+                callee: callee.clone(),
+                call: self.locate(site.span, None),
+                within: site.inlined.map_or(0, |number| number.get().into()),
+            });
+            self.object.inlined = records.collect();
+        }
     }
 
     fn settle_undefined(&mut self, id: SymbolId) {
@@ -180,15 +188,18 @@ impl Assembler<'_> {
 
     /// The source behind `span`, which is on `line` of the assembly.
     pub(super) fn place(&mut self, line: u32, span: Span) -> Place {
-        let span = self.source.origin(line, span).span;
+        let own_line = matches!(self.source, Source::File(_)).then_some(line + 1);
+        self.locate(self.source.origin(line, span).span, own_line)
+    }
+
+    fn locate(&mut self, span: Span, known_line: Option<u32>) -> Place {
         let Some(source) = self.files.get(span.file) else { return Place::default() };
         let files = &mut self.object.files;
         let file = files.iter().rposition(|name| *name == source.name).unwrap_or_else(|| {
             files.push(source.name.clone());
             files.len() - 1
         });
-        let line =
-            if matches!(self.source, Source::File(_)) { line + 1 } else { source.line(span.start) };
+        let line = known_line.unwrap_or_else(|| source.line(span.start));
         Place { file: file as u32, line, span }
     }
 }

@@ -140,6 +140,7 @@ impl<'a> Assembler<'a> {
             file: place.file,
             line: place.line,
             span: place.span,
+            inlined: origin.inlined.map_or(0, |number| number.get().into()),
             role: origin.role,
             framed: self.source.is_framed(self.line),
         };

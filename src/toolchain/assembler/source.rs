@@ -1,6 +1,6 @@
 //! The text to assemble, and the source behind each of its lines.
 
-use crate::diagnostics::{Diagnostic, FileId, Files, Origin, Span};
+use crate::diagnostics::{Diagnostic, FileId, Files, InlinedCall, Origin, Span};
 use crate::isa::Piece;
 use crate::views::MappedText;
 
@@ -18,6 +18,8 @@ pub enum Source<'a> {
         /// The lines, counted from 0 and sorted, whose instructions run while the frame pointer is
         /// not their function's own.
         frameless: &'a [u32],
+        /// The calls that the lines' origins say they were inlined through.
+        inlined: &'a [InlinedCall],
     },
 }
 

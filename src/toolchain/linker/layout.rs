@@ -5,7 +5,8 @@ use super::{Inputs, PerSection, SectionId};
 use crate::diagnostics::{Diagnostic, limits};
 use crate::toolchain::object::{read_word, write_word};
 use crate::toolchain::{
-    Absolute, Binary, Definition, Function, Line, PlacedSection, PlacedSymbol, Segment,
+    Absolute, Binary, Definition, Function, Inlined, Line, Place, PlacedSection, PlacedSymbol,
+    Segment,
 };
 use rustc_hash::FxHashMap;
 use std::ops::Range;
@@ -194,18 +195,30 @@ impl Layout<'_> {
         }
     }
 
+    /// Joins the objects' tables of files and of inlined calls, and renumbers what refers to them.
     fn list_lines(&mut self) {
-        let mut first_files = Vec::new();
+        let renumber = |number: u32, earlier: u32| {
+            if number == 0 { 0 } else { number.saturating_add(earlier) }
+        };
+        let mut earlier = Vec::new();
         for object in &self.inputs.objects {
-            first_files.push(self.binary.files.len() as u32);
+            let (files, calls) = (self.binary.files.len() as u32, self.binary.inlined.len() as u32);
+            earlier.push((files, calls));
             self.binary.files.extend(object.files.iter().cloned());
+            self.binary.inlined.extend(object.inlined.iter().map(|inlined| Inlined {
+                callee: inlined.callee.clone(),
+                call: Place { file: inlined.call.file.saturating_add(files), ..inlined.call },
+                within: renumber(inlined.within, calls),
+            }));
         }
         for &id in self.order.iter().filter(|&&id| self.inputs.section(id).segment == Segment::Text)
         {
+            let (files, calls) = earlier[id.object];
             self.binary.lines.extend(self.inputs.section(id).lines.iter().map(|line| Line {
                 offset: self.offsets[id] + line.offset,
                 object: id.object as u32,
-                file: line.file.saturating_add(first_files[id.object]),
+                file: line.file.saturating_add(files),
+                inlined: renumber(line.inlined, calls),
                 ..*line
             }));
         }

@@ -52,6 +52,8 @@ fn the_unwinder_is_seen_at_each_frame_of_both_phases() {
 fn the_flag_is_up_from_the_throw_to_the_catch() {
     let mut session = Session::new(Language::C, THREE_FRAMES, options(Scheme::Flags, false));
     assert_eq!(session.go(NEXT_THROW), Progress::Throw);
+    assert_eq!((session.line(), in_flight(&session).unwrap().as_str()), (3, "int 7"));
+    session.go(INTO);
     let flags = session.state().exception.unwrap().flags;
     assert_eq!(
         shown(&flags)[..3],
@@ -122,8 +124,8 @@ fn a_return_passes_through_two_finally_blocks() {
 
 #[test]
 fn a_finally_block_shows_the_exception_that_waits_for_it() {
-    let c = "int n;\nvoid fail(void) {\n throw Oops(3);\n}\nint main(void) {\n try {\n try {\n fail();\n } finally {\n n++;\n }\n } catch (Oops x) {\n }
-        try {\n n++;\n } finally {\n n++;\n }\n}";
+    let c = "int n;\nvoid fail(void) {\n if (!n) throw Oops(3);\n}\nint main(void) {\n try {\n try {\n fail();\n } finally {\n n++;\n }\n } catch (Oops x) {\n }
+        try {\n fail();\n } finally {\n n++;\n }\n}";
     let python = "try:\n    try:\n        raise KeyError(1)\n    finally:\n        print(2)\nexcept KeyError:\n    pass\n";
     for scheme in Scheme::ALL {
         assert_eq!(

@@ -1,5 +1,6 @@
 use super::*;
 use landingpad::pipeline::{Project, Purpose};
+use landingpad::toolchain::Binary;
 
 const FACTORIAL: &str = r#"#include <stdio.h>
 int factorial(int n) {
@@ -203,8 +204,34 @@ fn steps_cross_between_files_and_languages() {
         [(0, 2), (0, 3), (1, 2), (1, 3), (0, 4)]
     );
     let mut session = Session::of(program);
-    (0..2).for_each(|_| drop(session.go(INTO)));
+    session.go(INTO);
+    session.go(INTO);
     assert_eq!(session.trace(OUT, place), [(1, 2), (0, 4)]);
+}
+
+#[test]
+fn inlined_calls_still_show_in_frames_and_backtraces() {
+    let source = "int get(int *at) {\n return *at;\n}\nint twice(int *at) {\n return 2 * get(at);\n}
+        int main(int count, char **words) {\n int sum = 0;\n for (int i = 0; i <= count; i++)\n sum += twice((int *)words[i]);\n return sum;\n}";
+    let (case, optimized) = (Case::new(Language::C, source), options(Scheme::Tables, true));
+    let mut program = case.build(optimized).unwrap();
+    assert!(program.binary.symbol("get").is_none() && program.binary.symbol("twice").is_none());
+    program.binary = Rc::new(Binary::from_bytes(&program.binary.to_bytes()).unwrap());
+    let report = case.simulate(&program).stderr;
+    for call in ["in get at main.c:2", "in twice at main.c:5", "in main at main.c:10"] {
+        assert!(report.contains(call), "{report}");
+    }
+
+    let mut session = Session::new(Language::C, source, optimized);
+    let frames = session.run_to(2).frames;
+    let calls = frames.iter().map(|frame| (frame.function.as_str(), frame.source.unwrap().line));
+    assert_eq!(calls.collect::<Vec<_>>(), [("get", 2), ("twice", 5), ("main", 10)]);
+    assert!(
+        Session::new(Language::C, source, optimized)
+            .trace(OVER, Session::line)
+            .iter()
+            .all(|&line| line >= 7)
+    );
 }
 
 #[test]

@@ -197,14 +197,14 @@ fn generated_lines_map_to_their_source() {
     text.line(header, "ENTER 0");
     text.line(Origin::new(throw, Role::ExceptionHandling), "MOV R1, 1");
     text.line(Origin::new(throw, Role::ExceptionHandling), "RET");
-    let source = |text| Source::Generated { name: "f.c", text, frameless: &[1] };
+    let source = |text| Source::Generated { name: "f.c", text, frameless: &[1], inlined: &[] };
     let mut object = assemble(&isa, &files, source(&text)).unwrap();
 
     let binary = link(&[&object], &[]).unwrap();
     let row = binary.line_at(12).unwrap();
     assert_eq!((row.offset, row.assembly_line, row.line, row.span), (8, 3, 2, throw));
     assert_eq!(
-        (row.role, row.framed, binary.file_name(row)),
+        (row.role, row.framed, binary.source_frames(12).next().unwrap().file),
         (Role::ExceptionHandling, true, Some("f.c"))
     );
     assert!(!binary.line_at(0).unwrap().framed);
