@@ -46,8 +46,13 @@ export function run(command, args, env = {}) {
  * @param {string[]} args
  */
 export function read(command, args) {
-  const { status, stdout, stderr } = spawnSync(command, args, { cwd: root, encoding: "utf8" });
-  if (status !== 0) fail(`${command} failed: ${stderr}`);
+  const { status, stdout } = spawnSync(command, args, {
+    cwd: root,
+    encoding: "utf8",
+    stdio: ["inherit", "pipe", "inherit"],
+    maxBuffer: Number.POSITIVE_INFINITY,
+  });
+  if (status !== 0) fail(`${command} failed`);
   return stdout.trim();
 }
 

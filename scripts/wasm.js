@@ -3,8 +3,17 @@
 // The last shipped build is kept in the cache with a digest of its sources, since it takes minutes.
 
 import { createHash } from "node:crypto";
-import { cpSync, existsSync, readdirSync, readFileSync, rmSync, statSync } from "node:fs";
+import {
+  cpSync,
+  existsSync,
+  readdirSync,
+  readFileSync,
+  rmSync,
+  statSync,
+  writeFileSync,
+} from "node:fs";
 import { join } from "node:path";
+import { deflateSync } from "node:zlib";
 import {
   installNpmPackages,
   installWasmBindgen,
@@ -18,8 +27,7 @@ const output = join(root, "pkg/wasm");
 /** @param {"dev" | "wasm"} profile */
 function compile(profile) {
   const bindgen = join(installWasmBindgen(), "wasm-bindgen");
-  run("cargo", [
-    "rustc",
+  const library = [
     "--lib",
     "--crate-type",
     "cdylib",
@@ -27,10 +35,37 @@ function compile(profile) {
     WASM_TARGET,
     "--profile",
     profile,
+  ];
+  const report = read("cargo", [
+    "rustc",
+    ...library,
+    "--message-format",
+    "json-render-diagnostics",
   ]);
-  const metadata = JSON.parse(read("cargo", ["metadata", "--format-version", "1", "--no-deps"]));
-  const built = join(metadata.target_directory, WASM_TARGET, profile === "dev" ? "debug" : profile);
-  run(bindgen, ["--target", "web", "--out-dir", output, join(built, "landingpad.wasm")]);
+  const messages = report.split("\n").map((line) => JSON.parse(line));
+  const crate = messages.findLast(({ filenames }) => filenames);
+  const script = messages.find(
+    ({ package_id, out_dir }) => out_dir && package_id === crate.package_id,
+  );
+
+  rmSync(output, { recursive: true, force: true });
+  // The reset function lets the package replace an instance that has trapped.
+  run(bindgen, [
+    "--target",
+    "web",
+    "--experimental-reset-state-function",
+    "--out-dir",
+    output,
+    crate.filenames[0],
+  ]);
+  // Hosts do not compress files of kinds that they do not know, so these are stored compressed.
+  const parts = join(script.out_dir, "separate");
+  for (const name of readdirSync(parts)) {
+    writeFileSync(
+      join(output, `${name}.zlib`),
+      deflateSync(readFileSync(join(parts, name)), { level: 9 }),
+    );
+  }
 }
 
 function digestOfSources() {
