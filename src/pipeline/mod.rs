@@ -11,7 +11,6 @@ mod foreign;
 mod graph;
 mod libraries;
 mod library_sources;
-mod pending;
 mod project;
 mod stats;
 mod view;
@@ -32,7 +31,7 @@ use crate::toolchain::workshop::listing;
 use crate::views::Inspection;
 use crate::{c, exceptions, opt};
 use libraries::Libraries;
-use pending::python;
+use crate::python;
 use std::rc::Rc;
 
 /// Holds what every compilation shares: the standard instruction set and the runtime's objects.

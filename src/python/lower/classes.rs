@@ -1,0 +1,232 @@
+//! Classes, instances and attributes.
+//!
+//! An instance keeps the attributes that its methods assign in numbered slots. Where its class is
+//! known, an attribute is one load at a fixed offset, and a method a direct call. Elsewhere each
+//! `.name` in the source remembers the last class that it saw, and the offset that went with it.
+
+use super::Lowering;
+use super::calls::Arguments;
+use super::layouts::{Field, Region};
+use super::paths::Paths;
+use super::statics::word;
+use super::values::Operand;
+use crate::ir::{Datum, Type, Value};
+use crate::python::kinds::Kinds;
+use crate::python::syntax::ast::{Argument, ClassId, ExprId, ExprKind, FunctionId, Name};
+
+/// The most classes that a method call compares its receiver with, before it asks the runtime.
+const MOST_GUESSES: usize = 6;
+
+impl Lowering<'_, '_> {
+    /// The global that holds a static class once it is defined, and NULL until then.
+    fn class_global(&mut self, class: ClassId) -> Value {
+        let symbol = self.statics.classes.get(&class).copied().unwrap_or_else(|| {
+            self.define(
+                &format!("class.{}", self.ast.identifier(self.ast.classes[class].name)),
+                vec![word(0)],
+            )
+        });
+        self.statics.classes.insert(class, symbol);
+        self.address(symbol)
+    }
+
+    fn static_class(&mut self, class: ClassId) -> Value {
+        let global = self.class_global(class);
+        let address = self.load_as(Region::Globals.into(), Type::PTR, global);
+        self.name(address, "class")
+    }
+
+    /// The body runs like any block, and its variables then become the attributes of the class.
+    pub fn class_statement(&mut self, id: ClassId) {
+        let (class, described) = (&self.ast.classes[id], &self.symbols.classes[id]);
+        let base = self.expression_or_absent(class.base);
+        self.open_scope(described.scope);
+        self.statements(&class.body);
+        self.at_node(class.name);
+        let slots =
+            described.own_slots.iter().map(|&name| Datum::Address(self.attribute_name(name), 0));
+        let slots = slots.chain([word(0)]).collect();
+        let slots = self.define("python.slots", slots);
+        let (name, slots) =
+            (self.text(self.ast.identifier(class.name)), Operand::raw(self.address(slots)));
+        let object = self.runtime("class_new", &[name, base, slots]).only(Kinds::CLASS);
+        for &variable in &self.symbols.scopes[described.scope].variables {
+            if Some(variable) != described.own_variable {
+                let (value, site) =
+                    (self.load_variable(variable), self.site(self.symbols[variable].name));
+                let (is_bound, set, next) =
+                    (self.is_present(value, "is_bound"), self.block("set"), self.block("next"));
+                self.branch(is_bound, set, next);
+                self.switch_to(set);
+                self.runtime("set_attribute", &[object, site, value]);
+                self.enter(next);
+            }
+        }
+        if described.is_static && self.optimize {
+            let (address, global) = (self.pointer(object), self.class_global(id));
+            self.store_as(Region::Globals.into(), address, global);
+        }
+        described
+            .own_variable
+            .into_iter()
+            .for_each(|variable| self.store_variable(variable, object));
+        self.assign_name(class.name, object);
+    }
+
+    pub fn construct(
+        &mut self,
+        id: ExprId,
+        callee: ExprId,
+        class: ClassId,
+        written: &[Argument],
+    ) -> Operand {
+        let object = self.expression(callee);
+        let arguments = self.arguments(id, None, written);
+        // An `__init__` that returns something must fail, which the runtime sees to.
+        let returns_none = |&function: &FunctionId| {
+            (self.facts.functions[function].result.kinds - Kinds::NONE).is_empty()
+        };
+        let initialiser = self.symbols.initialiser(self.ast, class).filter(returns_none);
+        match self.static_binding(initialiser, 1, written) {
+            Some(binding) if !self.symbols.classes[class].may_be_exception => {
+                let instance =
+                    Operand::new(self.runtime("instance_new", &[object]).value, Kinds::INSTANCE);
+                self.call_static(binding, &arguments.with_receiver(instance).values);
+                instance
+            }
+            _ => self.call_value(object, &arguments),
+        }
+    }
+
+    /// Starts the path on which an object is an instance of its known class.
+    fn attempt_instance(&mut self, paths: &mut Paths, object: Operand) -> bool {
+        object.kinds & Kinds::OBJECT == Kinds::INSTANCE
+            && self.attempt(paths, &[(object, Kinds::INSTANCE)])
+    }
+
+    /// Starts the path on which the attribute is in a slot, and returns that slot's address.
+    fn attempt_slot(
+        &mut self,
+        paths: &mut Paths,
+        object: Operand,
+        name: Name,
+        site: Operand,
+    ) -> Option<Value> {
+        if !self.optimize || !object.kinds.may_be(Kinds::INSTANCE) {
+            return None;
+        }
+        if let Some(slot) = object.class.and_then(|class| self.symbols.slot(class, name))
+            && !self.symbols.is_class_attribute(name)
+            && self.attempt_instance(paths, object)
+        {
+            let instance = self.pointer(object);
+            let slots = self.field_address(instance, Field::INSTANCE_SLOTS);
+            return Some(self.nth_address(Type::DYNAMIC, slots, slot));
+        }
+        self.attempt(paths, &[(object, Kinds::OBJECT)]);
+        let (class, cached) =
+            (self.class_of(object), self.load_field(site.value, Field::SITE_CLASS));
+        self.require_equal(paths, class, cached, "is_cached");
+        let (instance, offset) =
+            (self.pointer(object), self.load_field(site.value, Field::SITE_OFFSET));
+        Some(self.item_address(Type::I8, instance, offset))
+    }
+
+    pub fn get_attribute(&mut self, object: Operand, name: Name, result: Kinds) -> Operand {
+        self.note_check("the attribute exists");
+        let (mut paths, site) = (self.paths(result), self.site(name));
+        if let Some(address) = self.attempt_slot(&mut paths, object, name, site) {
+            let value = self.load_value(Region::Attributes, address, "attribute");
+            let is_set = self.is_present(value, "is_set");
+            self.require(&mut paths, is_set);
+            self.arrive(&mut paths, value);
+        }
+        self.otherwise(paths, |this| this.runtime("get_attribute", &[object, site]))
+    }
+
+    pub fn set_attribute(&mut self, object: Operand, name: Name, value: Operand) {
+        self.note_types(&[object]);
+        let (mut paths, site) = (self.raw_paths(Type::Void, Kinds::EMPTY), self.site(name));
+        if let Some(address) = self.attempt_slot(&mut paths, object, name, site) {
+            self.store_value(Region::Attributes, value, address);
+            self.arrive(&mut paths, value);
+        }
+        self.otherwise(paths, |this| this.runtime("set_attribute", &[object, site, value]));
+    }
+
+    /// `hasattr(object, "name")` and `getattr(object, "name", default)`.
+    pub fn probe_attribute(&mut self, id: ExprId, written: &[Argument]) -> Operand {
+        let ExprKind::String(name) = self.ast[written[1].value] else {
+            unreachable!("it is a literal")
+        };
+        let (mut values, site) = (self.arguments(id, None, written).values, self.site(name));
+        values[1] = site;
+        let entry = match (self.symbols.called_name(self.ast, id), values.len()) {
+            ("hasattr", _) => "has_attribute",
+            (_, 2) => "get_attribute",
+            _ => "get_attribute_or",
+        };
+        self.runtime(entry, &values)
+    }
+
+    /// Adds direct calls for the classes that the receiver, the first argument, may be of.
+    pub fn attempt_own_methods(&mut self, paths: &mut Paths, name: Name, arguments: &Arguments) {
+        let (symbols, receiver) = (self.symbols, arguments.values[0]);
+        let known = receiver.class.and_then(|class| symbols.final_method(class, name));
+        if let Some(binding) = self.static_binding(known, 1, arguments.written)
+            && self.attempt_instance(paths, receiver)
+        {
+            let result = self.call_static(binding, &arguments.values);
+            return self.arrive(paths, result);
+        }
+        if !self.optimize
+            || !receiver.kinds.may_be(Kinds::INSTANCE)
+            || !symbols.is_class_attribute(name)
+        {
+            return;
+        }
+        let is_possible = |&class: &ClassId| {
+            let is_below = |known| symbols.ancestors(class).any(|ancestor| ancestor == known);
+            symbols.classes[class].is_static && receiver.class.is_none_or(is_below)
+        };
+        let guess = |class| {
+            Some((class, self.static_binding(symbols.method(class, name), 1, arguments.written)?))
+        };
+        let classes = self.ast.classes.keys().rev().filter(is_possible);
+        for (class, binding) in classes.filter_map(guess).take(MOST_GUESSES).collect::<Vec<_>>() {
+            if self.attempt(paths, &[(receiver, Kinds::OBJECT)]) {
+                let (actual, guessed) = (self.class_of(receiver), self.static_class(class));
+                self.require_equal(paths, actual, guessed, "has_class");
+                let result = self.call_static(binding, &arguments.values);
+                self.arrive(paths, result);
+            }
+        }
+    }
+
+    /// `super().name` or `super().name(…)`, in `method`.
+    pub fn inherited(&mut self, id: ExprId, method: FunctionId) -> Operand {
+        let symbols = self.symbols;
+        let receiver = symbols.variable(self.ast.functions[method].parameters[0].name);
+        let class = symbols.class_of(method).and_then(|class| symbols.classes[class].own_variable);
+        let (receiver, class) = receiver.zip(class).expect("`super()` stands in a method");
+        let receiver = self.load_variable(receiver);
+        match self.ast[id] {
+            ExprKind::MethodCall(_, name, ref written) => {
+                let arguments = self.arguments(id, Some(receiver), written);
+                if let Some(binding) =
+                    self.static_binding(symbols.inherited_method(method, name), 1, written)
+                {
+                    return self.call_static(binding, &arguments.values);
+                }
+                let (class, site, [array, count, keywords]) =
+                    (self.load_variable(class), self.site(name), self.spread(&arguments));
+                self.runtime("call_super", &[class, site, array, count, keywords])
+            }
+            ExprKind::Attribute(_, name) => {
+                let (class, site) = (self.load_variable(class), self.site(name));
+                self.runtime("get_super_attribute", &[class, site, receiver])
+            }
+            _ => unreachable!("`super()` stands before a dot"),
+        }
+    }
+}

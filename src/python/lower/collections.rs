@@ -1,0 +1,211 @@
+//! Displays and comprehensions. A comprehension is a loop in the frame where it stands:
+//!
+//! ```text
+//! [f(x) for x in xs if p(x)]      result = []
+//!                                 for x in xs:
+//!                                     if p(x): result.append(f(x))
+//! ```
+
+use super::Lowering;
+use super::layouts::Field;
+use super::loops::Cursor;
+use super::values::{Operand, or_any};
+use crate::ir::{Block, Type};
+use crate::python::kinds::Kinds;
+use crate::python::symbols::ScopeKind;
+use crate::python::syntax::ast::{BinaryOperator, Collection, Comprehension, ExprId, ExprKind};
+
+/// A longer display is built an item at a time, so that its values need not all wait in the frame.
+const MOST_ITEMS_AT_ONCE: usize = 16;
+
+impl Lowering<'_, '_> {
+    pub fn new_list(&mut self, items: &[Operand]) -> Operand {
+        let length = self.integer(items.len() as i64);
+        let list = self.runtime("list_new", &[length]);
+        if !items.is_empty() {
+            let array = self.load_field(list.value, Field::LIST_ARRAY);
+            self.fill(array, items);
+        }
+        list
+    }
+
+    pub fn new_tuple(&mut self, items: &[Operand]) -> Operand {
+        let length = self.integer(items.len() as i64);
+        let tuple = self.runtime("tuple_new", &[length]);
+        let array = self.field_address(tuple.value, Field::TUPLE_ITEMS);
+        self.fill(array, items);
+        tuple
+    }
+
+    /// Adds an item to a list, or all the items of `*iterable`.
+    pub fn extend(&mut self, list: Operand, item: ExprId, whole: ExprId) {
+        let (entry, value) = match self.ast[item] {
+            ExprKind::Starred(iterable) => ("list_extend", iterable),
+            _ => ("list_append", item),
+        };
+        let value = self.operand(value, whole);
+        self.runtime(entry, &[list, value]);
+    }
+
+    pub fn display(&mut self, id: ExprId, collection: Collection, items: &[ExprId]) -> Operand {
+        let is_long = items.len() > MOST_ITEMS_AT_ONCE;
+        let list = if items.iter().all(|&item| self.ast.is_literal(item))
+            && (is_long || collection == Collection::Tuple)
+        {
+            let symbol = self.static_tuple(&items.iter().copied().map(Some).collect::<Vec<_>>());
+            let tuple = Operand::new(self.address(symbol), Kinds::TUPLE);
+            if collection == Collection::Tuple {
+                return tuple;
+            }
+            self.runtime("list", &[tuple]).only(Kinds::LIST)
+        } else if is_long || self.ast.has_starred(items) {
+            let list = self.new_list(&[]);
+            items.iter().for_each(|&item| self.extend(list, item, id));
+            list
+        } else {
+            let items = self.expressions(items);
+            self.at_node(id);
+            if collection == Collection::Tuple {
+                return self.new_tuple(&items);
+            }
+            self.new_list(&items)
+        };
+        match collection {
+            Collection::Tuple => self.runtime("tuple", &[list]).only(Kinds::TUPLE),
+            Collection::Set => self.runtime("set", &[list]).only(Kinds::SET),
+            _ => list,
+        }
+    }
+
+    pub fn dict_display(&mut self, id: ExprId, pairs: &[(ExprId, ExprId)]) -> Operand {
+        let dict = self.runtime("dict_new", &[]);
+        for &(key, value) in pairs {
+            let (key, value) = (self.expression(key), self.operand(value, id));
+            self.runtime("dict_set_item", &[dict, key, value]);
+        }
+        dict
+    }
+
+    pub fn comprehension(&mut self, id: ExprId, whole: &Comprehension) -> Operand {
+        let scope = self.symbols.comprehension_scopes[&id];
+        if let ScopeKind::Generator(_) = self.symbols.scopes[scope].kind {
+            let iterable = self.operand(whole.clauses[0].iterable, id);
+            let iterator = self.runtime("iter", &[iterable]);
+            self.open_scope(scope);
+            self.store_variable(self.symbols.iterators[&id][0], iterator);
+            let step = self.make_closure(scope, None);
+            return self.runtime("generator_new", &[step]);
+        }
+        let result = match whole.collection {
+            Collection::Dict => self.runtime("dict_new", &[]),
+            Collection::Set => self.runtime("set_new", &[]),
+            _ => self.new_list(&[]),
+        };
+        self.for_each_element(id, whole, &mut |this, key, element| match key {
+            Some(key) => _ = this.runtime("dict_set_item", &[result, key, element]),
+            None if whole.collection == Collection::Set => {
+                _ = this.runtime("set_add", &[result, element])
+            }
+            None => this.append(result, element),
+        });
+        result
+    }
+
+    fn filter(&mut self, conditions: &[ExprId], rejected: Block) {
+        for &condition in conditions {
+            let accepted = self.block("accepted");
+            self.branch_on(condition, accepted, rejected);
+            self.switch_to(accepted);
+        }
+    }
+
+    /// Runs a comprehension's loops, and hands each key and element to `consume`.
+    fn for_each_element(
+        &mut self,
+        id: ExprId,
+        whole: &Comprehension,
+        consume: &mut dyn FnMut(&mut Self, Option<Operand>, Operand),
+    ) {
+        let mut open = Vec::new();
+        for clause in &whole.clauses {
+            let cursor = self.cursor(clause.iterable);
+            if open.is_empty() {
+                self.open_scope(self.symbols.comprehension_scopes[&id]);
+            }
+            let (head, ended) = self.start_loop(&cursor, clause.target, clause.iterable);
+            self.filter(&clause.conditions, head);
+            open.push((head, ended));
+        }
+        let key = whole.key.map(|key| self.expression(key));
+        let element = self.operand(whole.element, id);
+        consume(self, key, element);
+        for (head, ended) in open.into_iter().rev() {
+            self.jump(head);
+            self.switch_to(ended);
+        }
+    }
+
+    /// `sum`, `any` or `all` of a generator, which makes no collection and may stop early.
+    pub fn reduce(&mut self, call: ExprId, name: &str, generator: ExprId) -> Option<Operand> {
+        let ExprKind::Comprehension(whole) = &self.ast[generator] else { return None };
+        let scope = &self.symbols.scopes[self.symbols.comprehension_scopes[&generator]];
+        if whole.collection != Collection::Generator
+            || matches!(scope.kind, ScopeKind::Generator(_))
+        {
+            return None;
+        }
+        if name == "sum" {
+            let (kinds, zero) = (or_any(self.facts.types[call].kinds), self.integer(0));
+            let (slot, zero) = (self.slot(Type::DYNAMIC, "sum.addr"), self.boxed(zero));
+            self.store(zero, slot);
+            self.for_each_element(generator, whole, &mut |this, _, element| {
+                let total = Operand::new(this.load(Type::DYNAMIC, slot), kinds);
+                let total = this.arithmetic(BinaryOperator::Add, false, total, element, kinds);
+                let total = this.boxed(total);
+                this.store(total, slot);
+            });
+            return Some(Operand::new(self.load(Type::DYNAMIC, slot), kinds));
+        }
+        let (mut merge, decides) = (self.start_merge("decided", Kinds::BOOL), name == "any");
+        self.for_each_element(generator, whole, &mut |this, _, element| {
+            let (truth, answer) = (this.truth(element), this.boolean(decides));
+            this.decide(&mut merge, answer, truth, decides);
+        });
+        let answer = self.boolean(!decides);
+        Some(self.finish_merge(merge, answer, "answer"))
+    }
+
+    /// One step of a generator: its next element, or no value at its end. The iterators of its
+    /// clauses live in cells, so each step resumes at the innermost loop once that has begun.
+    pub fn generator_step(&mut self, id: ExprId) -> Operand {
+        let ExprKind::Comprehension(whole) = &self.ast[id] else {
+            unreachable!("it is a generator")
+        };
+        let iterators = &self.symbols.iterators[&id];
+        let heads: Vec<Block> = whole.clauses.iter().map(|_| self.block("for")).collect();
+        let (exhausted, last) = (self.block("exhausted"), heads.len() - 1);
+        if last > 0 {
+            let innermost = self.load_variable(iterators[last]);
+            let has_begun = self.is_present(innermost, "has_begun");
+            self.branch(has_begun, heads[last], heads[0]);
+        }
+        for (index, clause) in whole.clauses.iter().enumerate() {
+            if index > 0 {
+                let iterable = self.operand(clause.iterable, clause.iterable);
+                let iterator = self.runtime("iter", &[iterable]);
+                self.store_variable(iterators[index], iterator);
+            }
+            self.enter(heads[index]);
+            let cursor = Cursor::Iterator(self.load_variable(iterators[index]));
+            let item = self.advance(&cursor, if index > 0 { heads[index - 1] } else { exhausted });
+            self.assign_item(clause.target, item);
+            self.filter(&clause.conditions, heads[index]);
+        }
+        let (mut merge, element) =
+            (self.start_merge("yield", Kinds::ANY), self.operand(whole.element, id));
+        self.reach(&mut merge, element);
+        self.switch_to(exhausted);
+        let absent = self.absent();
+        self.finish_merge(merge, absent, "element")
+    }
+}

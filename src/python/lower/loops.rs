@@ -1,0 +1,381 @@
+//! Loops. A `for` walks a *cursor*, which for most things is a counter in the frame and no object.
+//!
+//! `for i, x in enumerate(items)` nests one cursor in another, and never makes the pair.
+
+use super::layouts::{Field, Region};
+use super::values::Operand;
+use super::{LoopExits, Lowering};
+use crate::ir::{self, BinaryOp, Predicate, Type, Value};
+use crate::python::kinds::Kinds;
+use crate::python::syntax::ast::{Argument, Block, ExprId, ExprKind};
+
+/// The state of an iteration. `counter` and `index` are slots.
+pub enum Cursor {
+    /// `range` with a step of 1 or -1, which cannot overflow before it stops.
+    Counting {
+        counter: Value,
+        stop: Value,
+        step: i64,
+    },
+    /// Any range: the number of items left is counted apart.
+    Striding {
+        counter: Value,
+        left: Value,
+        step: Value,
+    },
+    /// A list, a tuple or an ASCII string, if `is_indexed` holds; otherwise an iterator.
+    Indexing {
+        subject: Operand,
+        kind: Kinds,
+        is_indexed: Option<Value>,
+        index: Value,
+    },
+    /// The entries of a dict, of which `parts` are wanted: 0 for the key, 1 for the value.
+    Entries {
+        dict: Value,
+        length: Value,
+        index: Value,
+        parts: &'static [usize],
+    },
+    Iterator(Operand),
+    /// Several in step, as for `zip` and `enumerate`.
+    Together(Vec<Cursor>),
+}
+
+/// What a cursor gives. A tuple is left in pieces, in case it is unpacked at once.
+pub enum Item {
+    One(Operand),
+    Tuple(Vec<Item>),
+}
+
+impl Lowering<'_, '_> {
+    pub fn while_loop(&mut self, condition: ExprId, body: &Block, otherwise: &Block) {
+        let (head, first, ended) =
+            (self.block("while"), self.block("while_body"), self.block("while_end"));
+        self.enter(head);
+        self.branch_on(condition, first, ended);
+        self.switch_to(first);
+        self.loop_body(condition, head, body, ended, otherwise);
+    }
+
+    pub fn for_loop(&mut self, target: ExprId, iterable: ExprId, body: &Block, otherwise: &Block) {
+        let cursor = self.cursor(iterable);
+        let (head, ended) = self.start_loop(&cursor, target, iterable);
+        self.loop_body(iterable, head, body, ended, otherwise);
+    }
+
+    /// Takes the next item into `target`. Returns the loop's head, and the block for when it ends.
+    pub fn start_loop(
+        &mut self,
+        cursor: &Cursor,
+        target: ExprId,
+        iterable: ExprId,
+    ) -> (ir::Block, ir::Block) {
+        let (head, ended) = (self.block("for"), self.block("for_end"));
+        self.at_node(iterable).enter(head);
+        let item = self.advance(cursor, ended);
+        self.assign_item(target, item);
+        (head, ended)
+    }
+
+    fn loop_body(
+        &mut self,
+        header: ExprId,
+        head: ir::Block,
+        body: &Block,
+        ended: ir::Block,
+        otherwise: &Block,
+    ) {
+        let end = if otherwise.is_empty() { ended } else { self.block("after_loop") };
+        self.loops.push(LoopExits { depth: self.emitter.depth(), next: head, end });
+        self.statements(body);
+        self.loops.pop();
+        self.at_node(header).jump(head);
+        self.switch_to(ended);
+        if !otherwise.is_empty() {
+            self.statements(otherwise);
+            self.enter(end);
+        }
+    }
+
+    pub fn assign_item(&mut self, target: ExprId, item: Item) {
+        match (&self.ast[target], item) {
+            (ExprKind::Display(_, targets), Item::Tuple(items))
+                if targets.len() == items.len() && !self.ast.has_starred(targets) =>
+            {
+                targets
+                    .iter()
+                    .zip(items)
+                    .for_each(|(&target, item)| self.assign_item(target, item));
+            }
+            (_, item) => {
+                let value = self.whole_item(item).typed(self.facts.types[target]);
+                self.assign(target, value);
+            }
+        }
+    }
+
+    fn whole_item(&mut self, item: Item) -> Operand {
+        match item {
+            Item::One(value) => value,
+            Item::Tuple(items) => {
+                let items: Vec<Operand> =
+                    items.into_iter().map(|item| self.whole_item(item)).collect();
+                self.new_tuple(&items)
+            }
+        }
+    }
+
+    fn counter(&mut self, start: Value, name: &'static str) -> Value {
+        let slot = self.slot(Type::I64, name);
+        self.store(start, slot);
+        slot
+    }
+
+    fn index_from_zero(&mut self) -> Value {
+        let zero = self.int(Type::I64, 0);
+        self.counter(zero, "index.addr")
+    }
+
+    pub fn cursor(&mut self, iterable: ExprId) -> Cursor {
+        let (ast, span) = (self.ast, self.ast.span(iterable));
+        let is_plain = |all: &[Argument]| {
+            all.iter().all(|each| {
+                each.keyword.is_none() && !matches!(ast[each.value], ExprKind::Starred(_))
+            })
+        };
+        match (&ast[iterable], self.symbols.called_name(ast, iterable)) {
+            (ExprKind::Call(_, arguments), name) if is_plain(arguments) => {
+                let arguments: Vec<ExprId> = arguments.iter().map(|each| each.value).collect();
+                let is_integer = |at: &ExprId| self.facts.types[*at].kinds.is(Kinds::INTEGER);
+                match (name, &arguments[..]) {
+                    ("range", [_] | [_, _]) => return self.counting(iterable, &arguments, 1),
+                    ("range", [_, _, step]) if let ExprKind::Int(step @ (1 | -1)) = ast[*step] => {
+                        return self.counting(iterable, &arguments[..2], step);
+                    }
+                    ("enumerate", [items, start @ ..])
+                        if start.len() < 2 && start.iter().all(is_integer) =>
+                    {
+                        let items = self.cursor(*items);
+                        let start = start.first().map(|&start| self.expression(start));
+                        let start =
+                            start.map_or(self.int(Type::I64, 0), |start| self.payload(start));
+                        let (counter, stop) =
+                            (self.counter(start, "count.addr"), self.int(Type::I64, i64::MAX));
+                        return Cursor::Together(vec![
+                            Cursor::Counting { counter, stop, step: 1 },
+                            items,
+                        ]);
+                    }
+                    ("zip", [_, ..]) => {
+                        return Cursor::Together(
+                            arguments.iter().map(|&each| self.cursor(each)).collect(),
+                        );
+                    }
+                    _ => {}
+                }
+            }
+            (&ExprKind::MethodCall(dict, name, ref arguments), _)
+                if arguments.is_empty()
+                    && self.optimize
+                    && self.facts.types[dict].kinds == Kinds::DICT =>
+            {
+                let views: [(&str, &[usize]); 3] =
+                    [("keys", &[0]), ("values", &[1]), ("items", &[0, 1])];
+                if let Some(&(_, parts)) = views.iter().find(|view| view.0 == &ast.names[name]) {
+                    let dict = self.expression(dict);
+                    return self.entries(dict, parts);
+                }
+            }
+            _ => {}
+        }
+        let subject = self.expression(iterable);
+        self.at(span);
+        self.cursor_over(subject)
+    }
+
+    fn counting(&mut self, call: ExprId, bounds: &[ExprId], step: i64) -> Cursor {
+        let bounds = self.expressions(bounds);
+        self.at_node(call);
+        let mut bounds: Vec<Value> = bounds.into_iter().map(|bound| self.as_index(bound)).collect();
+        let (stop, start) = (bounds.remove(bounds.len() - 1), bounds.pop());
+        let start = start.unwrap_or_else(|| self.int(Type::I64, 0));
+        Cursor::Counting { counter: self.counter(start, "counter.addr"), stop, step }
+    }
+
+    fn as_index(&mut self, bound: Operand) -> Value {
+        let mut paths = self.paths(Kinds::INT);
+        if self.attempt(&mut paths, &[(bound, Kinds::INTEGER)]) {
+            let value = self.payload(bound);
+            self.arrive(&mut paths, Operand::new(value, Kinds::INT));
+        }
+        self.otherwise(paths, |this| this.runtime("index", &[bound])).value
+    }
+
+    fn entries(&mut self, dict: Operand, parts: &'static [usize]) -> Cursor {
+        let dict = self.pointer(dict);
+        let length = self.load_field(dict, Field::DICT_LENGTH);
+        Cursor::Entries { dict, length, index: self.index_from_zero(), parts }
+    }
+
+    fn cursor_over(&mut self, subject: Operand) -> Cursor {
+        self.note_types(&[subject]);
+        let kind = match subject.kinds {
+            Kinds::RANGE => {
+                let range = self.pointer(subject);
+                let fields = [Field::RANGE_START, Field::RANGE_LENGTH, Field::RANGE_STEP];
+                let [start, length, step] = fields.map(|field| self.load_field(range, field));
+                let (counter, left) =
+                    (self.counter(start, "counter.addr"), self.counter(length, "left.addr"));
+                return Cursor::Striding { counter, left, step };
+            }
+            kind @ (Kinds::LIST | Kinds::TUPLE) => {
+                return Cursor::Indexing {
+                    subject,
+                    kind,
+                    is_indexed: None,
+                    index: self.index_from_zero(),
+                };
+            }
+            Kinds::DICT if self.optimize => return self.entries(subject, &[0]),
+            Kinds::STRING if self.optimize => Kinds::STRING,
+            kinds if kinds.may_be(Kinds::LIST) && self.optimize => Kinds::LIST,
+            _ => return Cursor::Iterator(self.runtime("iter", &[subject])),
+        };
+        let is_indexed = match kind {
+            Kinds::STRING => self.is_ascii(subject),
+            _ => self.has_tag(subject, kind),
+        };
+        let mut paths = self.paths(Kinds::ANY);
+        self.require(&mut paths, is_indexed);
+        self.arrive(&mut paths, subject);
+        let subject = self.otherwise(paths, |this| this.runtime("iter", &[subject]));
+        Cursor::Indexing {
+            subject,
+            kind,
+            is_indexed: Some(is_indexed),
+            index: self.index_from_zero(),
+        }
+    }
+
+    /// Goes on if `left predicate right`, and otherwise to `ended`.
+    fn continue_while(
+        &mut self,
+        predicate: Predicate,
+        left: Value,
+        right: Value,
+        ended: ir::Block,
+    ) {
+        let has_next = self.compare(predicate, left, right);
+        self.name(has_next, "has_next");
+        self.continue_if(has_next, ended);
+    }
+
+    fn continue_if(&mut self, condition: Value, otherwise: ir::Block) {
+        let body = self.block("for_body");
+        self.branch(condition, body, otherwise);
+        self.switch_to(body);
+    }
+
+    fn current(&mut self, slot: Value, name: &'static str) -> Value {
+        let value = self.load(Type::I64, slot);
+        self.name(value, name)
+    }
+
+    fn step(&mut self, slot: Value, current: Value, step: i64) {
+        let next = self.plus(current, step);
+        self.name(next, "next");
+        self.store(next, slot);
+    }
+
+    /// The next item. If there is none, control goes to `ended`.
+    pub fn advance(&mut self, cursor: &Cursor, ended: ir::Block) -> Item {
+        Item::One(match *cursor {
+            Cursor::Counting { counter, stop, step } => {
+                let current = self.current(counter, "counter");
+                self.continue_while(
+                    if step > 0 { Predicate::SLt } else { Predicate::SGt },
+                    current,
+                    stop,
+                    ended,
+                );
+                self.step(counter, current, step);
+                Operand::new(current, Kinds::INT)
+            }
+            Cursor::Striding { counter, left, step } => {
+                let (remaining, zero) = (self.current(left, "left"), self.int(Type::I64, 0));
+                self.continue_while(Predicate::Ne, remaining, zero, ended);
+                self.step(left, remaining, -1);
+                let current = self.current(counter, "counter");
+                let next = self.binary(BinaryOp::Add, current, step);
+                self.store(next, counter);
+                Operand::new(current, Kinds::INT)
+            }
+            Cursor::Indexing { subject, kind, is_indexed, index } => {
+                let mut paths = self.paths(if kind == Kinds::STRING { kind } else { Kinds::ANY });
+                is_indexed.into_iter().for_each(|is_indexed| self.require(&mut paths, is_indexed));
+                let (sequence, current) = (self.pointer(subject), self.current(index, "index"));
+                let length = self.length_of(sequence, kind);
+                self.continue_while(Predicate::SLt, current, length, ended);
+                self.step(index, current, 1);
+                let item = self.item_at(sequence, kind, current);
+                self.arrive(&mut paths, item);
+                self.otherwise(paths, |this| this.next_of(subject, ended))
+            }
+            Cursor::Entries { dict, length, index, parts } => {
+                return self.next_entry(dict, length, index, parts, ended);
+            }
+            Cursor::Iterator(iterator) => self.next_of(iterator, ended),
+            Cursor::Together(ref cursors) => {
+                return Item::Tuple(
+                    cursors.iter().map(|cursor| self.advance(cursor, ended)).collect(),
+                );
+            }
+        })
+    }
+
+    fn next_of(&mut self, iterator: Operand, ended: ir::Block) -> Operand {
+        let item = self.runtime("advance", &[iterator]);
+        let has_next = self.is_present(item, "has_next");
+        self.continue_if(has_next, ended);
+        item
+    }
+
+    fn next_entry(
+        &mut self,
+        dict: Value,
+        length: Value,
+        index: Value,
+        parts: &[usize],
+        ended: ir::Block,
+    ) -> Item {
+        let now = self.load_field(dict, Field::DICT_LENGTH);
+        let is_unchanged = self.compare(Predicate::Eq, now, length);
+        self.or_fail(is_unchanged, "size_changed", |this| {
+            let class = Operand::raw(this.runtime_data("py_RuntimeError"));
+            let message = this.text("dictionary changed size during iteration");
+            this.runtime("raise_message", &[class, message]);
+        });
+        let search = self.block("next_entry");
+        self.enter(search);
+        let (current, used) =
+            (self.current(index, "index"), self.load_field(dict, Field::DICT_USED));
+        self.continue_while(Predicate::SLt, current, used, ended);
+        self.step(index, current, 1);
+        let (entries, first) = (
+            self.load_field(dict, Field::DICT_ENTRIES),
+            self.binary(BinaryOp::Add, current, current),
+        );
+        let entry = self.item_address(Type::DYNAMIC, entries, first);
+        let halves = [0, 1].map(|half| {
+            let address = self.nth_address(Type::DYNAMIC, entry, half);
+            self.load_value(Region::Runtime, address, ["key", "value"][half])
+        });
+        let is_live = self.is_present(halves[0], "is_live");
+        self.continue_if(is_live, search);
+        match *parts {
+            [only] => Item::One(halves[only]),
+            _ => Item::Tuple(halves.map(Item::One).into()),
+        }
+    }
+}
