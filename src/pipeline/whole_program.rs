@@ -7,6 +7,7 @@ use crate::diagnostics::{Diagnostic, FileId, Span};
 use crate::ir::{Declaration, Linkage, Module};
 use crate::opt;
 use crate::runtime::Library;
+use crate::toolchain::{Object, Visibility};
 
 impl Job<'_> {
     /// Adds the rest of the program to `module`, which came from `file`.
@@ -31,6 +32,10 @@ impl Job<'_> {
             }
             module.absorb(addition);
         }
+        if defines(module, "main") {
+            let libc = libraries.objects(Library::Libc, module.scheme);
+            hide_own_libc(module, self.accept(libc.map_err(|error| vec![error]))?);
+        }
         let is_portable = |library: &Library| matches!(library, Library::Python | Library::Support);
         for library in needed_libraries(self.project, &[]).filter(is_portable) {
             let library = libraries.module(library, module.scheme);
@@ -54,6 +59,17 @@ fn is_exported(declaration: &Declaration) -> bool {
 
 fn defines(module: &Module, name: &str) -> bool {
     module.find(name).is_some_and(|symbol| is_exported(&module[symbol]))
+}
+
+/// A program's own `free` or `strlen` is for the program alone. Under its real name, the host's
+/// linker would also hand it to libc, the unwinder and our runtime.
+fn hide_own_libc(program: &mut Module, libc: &[Object]) {
+    let symbols = libc.iter().flat_map(|object| &object.symbols);
+    for name in symbols.filter(|it| it.visibility != Visibility::Local).map(|it| it.name.as_str()) {
+        if let Some(own) = program.find(name).filter(|&own| name != "main" && program[own].is_defined) {
+            program.rename(own, &format!("{name}.own"));
+        }
+    }
 }
 
 fn add_library(program: &mut Module, mut module: Module) {

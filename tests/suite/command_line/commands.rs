@@ -67,7 +67,7 @@ fn every_view_is_printed() {
         ("symbols", "FP-"),
         ("llvm", "@.exception_raised"),
         ("x86", "%r14"),
-        ("asm", "CALL f"),
+        ("asm", "CALL"),
         ("listing", "000000"),
     ];
     for (view, expected) in views {

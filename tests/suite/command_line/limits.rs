@@ -5,7 +5,7 @@ use crate::harness::Ran;
 
 fn capped(name: &str, source: &str) -> Ran {
     let folder = Folder::with(&[(name, source)]);
-    folder.shell(&format!("ulimit -v 2000000 -t 60; landingpad run {name}"), "")
+    folder.shell(&format!("ulimit -v 2000000; ulimit -t 60; landingpad run {name}"), "")
 }
 
 fn c_main(body: &str) -> Ran {
