@@ -11,6 +11,7 @@ mod debugger;
 mod exceptions;
 mod libc;
 mod machine;
+mod optimiser;
 mod python;
 mod python_runtime;
 mod share;

@@ -194,3 +194,22 @@ fn source_text_cannot_steer_the_terminal() {
     ran.fails(1, "missing");
     assert!(!ran.stderr.contains('\x1b'));
 }
+
+#[test]
+fn the_manuals_example_runs() {
+    let manual = include_str!("../../../docs/command-line.md");
+    let example = manual.split_once("## Example").unwrap().1;
+    let block = |fence: &str| example.split_once(fence).unwrap().1.split_once("```").unwrap().0;
+    let folder = Folder::with(&[("hello.cmm", block("```c\n"))]);
+    let lines: Vec<_> = block("```sh\n").lines().collect();
+    assert_eq!(lines.len(), 4);
+    lines.iter().for_each(|line| folder.shell(line, "").prints("hello\n"));
+}
+
+#[test]
+fn a_backtrace_shows_inlined_calls() {
+    let source = "int first(int *p) {\n  return *p;\n}\nint twice(int *p) {\n  return 2 * first(p);\n}\nint main(int argc, char **argv) {\n  int sum = 0;\n  for (int i = 0; i < 9; i++)\n    sum += twice(i < 5 ? &argc : (int *)argv[1]);\n  return sum;\n}\n";
+    let folder = Folder::with(&[("a.c", source)]);
+    assert!(!folder.landingpad("emit llvm a.c").stdout.contains("call i32"));
+    folder.landingpad("run a.c").fails(139, "in first at a.c:2\n  in twice at a.c:5\n  in main at a.c:10");
+}

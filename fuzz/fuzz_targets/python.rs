@@ -1,0 +1,8 @@
+#![no_main]
+
+use landingpad::pipeline::{Language, Project};
+use landingpad_fuzz::{exercise, options_for};
+
+libfuzzer_sys::fuzz_target!(|text: &str| {
+    exercise(Project::single(Language::Python, text, options_for(text)));
+});
