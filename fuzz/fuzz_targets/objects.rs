@@ -17,7 +17,8 @@ thread_local! {
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     load(bytes);
     if let Some((header, body)) = bytes.split_at_checked(HEADER_BYTES) {
-        let mended = [body.len() as u32, miniz_oxide::mz_adler32_oxide(1, body)].map(u32::to_le_bytes);
+        let mended =
+            [body.len() as u32, miniz_oxide::mz_adler32_oxide(1, body)].map(u32::to_le_bytes);
         load(&[&header[..8], mended.as_flattened(), body].concat());
     }
 });

@@ -4,7 +4,7 @@ use super::{
     BinaryOp, Block, Cast, Intrinsic, Name, Predicate, Shape, Signature, Symbol, Type, Value,
 };
 use crate::diagnostics::Origin;
-use smallvec::{SmallVec, smallvec};
+use smallvec::SmallVec;
 use std::rc::Rc;
 
 #[derive(Clone, Debug)]
@@ -194,18 +194,22 @@ macro_rules! visit_operands {
     };
 }
 
-/// Lists the successors of `$op`, by shared or by mutable reference.
-macro_rules! list_successors {
-    ($op:expr) => {
+/// Visits the successors of `$op`, by shared or by mutable reference.
+macro_rules! visit_successors {
+    ($op:expr, $visit:ident) => {
         match $op {
-            Op::Jump(target) => smallvec![target],
+            Op::Jump(target) => $visit(target),
             Op::Branch { if_true: first, if_false: second, .. }
-            | Op::Invoke { normal: first, unwind: second, .. } => smallvec![first, second],
-            Op::Switch { default, cases, .. } => {
-                cases.into_iter().map(|(_, target)| target).chain([default]).collect()
+            | Op::Invoke { normal: first, unwind: second, .. } => {
+                $visit(first);
+                $visit(second);
             }
-            Op::IndirectJump { targets, .. } => targets.into_iter().collect(),
-            _ => SmallVec::new(),
+            Op::Switch { default, cases, .. } => {
+                cases.into_iter().for_each(|(_, target)| $visit(target));
+                $visit(default);
+            }
+            Op::IndirectJump { targets, .. } => targets.into_iter().for_each($visit),
+            _ => {}
         }
     };
 }
@@ -223,13 +227,15 @@ impl Op {
 
     /// The blocks that a terminator may go to, one for each edge.
     pub fn successors(&self) -> SmallVec<[Block; 2]> {
-        let targets: SmallVec<[&Block; 2]> = list_successors!(self);
-        targets.into_iter().copied().collect()
+        let mut targets = SmallVec::new();
+        let mut visit = |target: &Block| targets.push(*target);
+        visit_successors!(self, visit);
+        targets
     }
 
     pub fn map_successors(&mut self, mut replace: impl FnMut(Block) -> Block) {
-        let targets: SmallVec<[&mut Block; 2]> = list_successors!(self);
-        targets.into_iter().for_each(|target| *target = replace(*target));
+        let mut visit = |target: &mut Block| *target = replace(*target);
+        visit_successors!(self, visit);
     }
 
     pub fn is_constant(&self) -> bool {

@@ -3,6 +3,7 @@
 mod alias;
 mod call_graph;
 mod cold;
+mod compact;
 mod constants;
 mod copy;
 mod dead_code;
@@ -75,6 +76,7 @@ const PEEL: Pass = local(
     peel::run,
     "Copies a loop's first turn, so that later turns can reuse its checks.",
 );
+const COMPACT: Pass = local("compact", compact::run, "Renumbers the values.");
 const COLD: Pass = local("cold blocks", cold::run, "Marks the paths that only failures take.");
 const SINK: Pass = local("sink", sink::run, "Moves cheap work to where it is used.");
 const UNUSED: Pass = global(
@@ -86,13 +88,14 @@ const UNUSED: Pass = global(
 #[rustfmt::skip]
 pub const PASSES: &[Pass] = &[
     // Into registers, and small enough to judge for inlining.
-    PAIRS, SLOTS, PROMOTE, EFFECTS, FLAG, CONSTANTS, TIDY, NUMBER, DEAD, THREAD, TIDY, COLD,
+    PAIRS, SLOTS, PROMOTE, EFFECTS, FLAG, CONSTANTS, TIDY, NUMBER, DEAD, THREAD, TIDY, COLD, COMPACT,
     // Inlining gives those passes more to find.
-    INLINE, UNUSED, PAIRS, SLOTS, PROMOTE, FLAG, CONSTANTS, TIDY, NUMBER, DEAD, THREAD, TIDY, THREAD, TIDY,
+    INLINE, UNUSED, PAIRS, SLOTS, PROMOTE, FLAG, CONSTANTS, TIDY, NUMBER, DEAD, THREAD, TIDY, THREAD,
+    TIDY, COMPACT,
     // Loops.
     NUMBER, HOIST, PEEL, CONSTANTS, TIDY, NUMBER, TIDY,
     // For the back ends.
-    COLD, SINK, DEAD, TIDY, UNUSED,
+    COLD, SINK, DEAD, TIDY, UNUSED, COMPACT,
 ];
 
 /// Runs every pass, and shows `observe` the module after each.

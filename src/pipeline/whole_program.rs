@@ -66,7 +66,9 @@ fn defines(module: &Module, name: &str) -> bool {
 fn hide_own_libc(program: &mut Module, libc: &[Object]) {
     let symbols = libc.iter().flat_map(|object| &object.symbols);
     for name in symbols.filter(|it| it.visibility != Visibility::Local).map(|it| it.name.as_str()) {
-        if let Some(own) = program.find(name).filter(|&own| name != "main" && program[own].is_defined) {
+        if let Some(own) =
+            program.find(name).filter(|&own| name != "main" && program[own].is_defined)
+        {
             program.rename(own, &format!("{name}.own"));
         }
     }

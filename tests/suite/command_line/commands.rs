@@ -211,5 +211,7 @@ fn a_backtrace_shows_inlined_calls() {
     let source = "int first(int *p) {\n  return *p;\n}\nint twice(int *p) {\n  return 2 * first(p);\n}\nint main(int argc, char **argv) {\n  int sum = 0;\n  for (int i = 0; i < 9; i++)\n    sum += twice(i < 5 ? &argc : (int *)argv[1]);\n  return sum;\n}\n";
     let folder = Folder::with(&[("a.c", source)]);
     assert!(!folder.landingpad("emit llvm a.c").stdout.contains("call i32"));
-    folder.landingpad("run a.c").fails(139, "in first at a.c:2\n  in twice at a.c:5\n  in main at a.c:10");
+    folder
+        .landingpad("run a.c")
+        .fails(139, "in first at a.c:2\n  in twice at a.c:5\n  in main at a.c:10");
 }
