@@ -1,0 +1,62 @@
+// Serves the project to Chromium, and opens tabs that share no cache or compiled code.
+
+import { chromium } from "@playwright/test";
+import { preview } from "vite";
+import { fail, root, which } from "../scripts/shell.js";
+
+const server = await preview({
+  configFile: false,
+  root,
+  appType: "mpa",
+  logLevel: "silent",
+  build: { outDir: "." },
+  // Isolation gives precise timers, and lets a page measure its memory.
+  preview: {
+    host: "127.0.0.1",
+    headers: {
+      "Cross-Origin-Opener-Policy": "same-origin",
+      "Cross-Origin-Embedder-Policy": "require-corp",
+    },
+  },
+});
+
+export const origin = server.resolvedUrls?.local[0] ?? fail("The server did not start.");
+
+export const browser = await chromium.launch({
+  executablePath: which("chromium") ?? fail("The benchmark needs chromium."),
+  args: ["--enable-blink-features=ForceEagerMeasureMemory"],
+});
+
+export async function close() {
+  await browser.close();
+  await server.close();
+}
+
+/**
+ * @template T
+ * @param {(page: import("@playwright/test").Page) => Promise<T>} action
+ */
+export async function inNewTab(action) {
+  const context = await browser.newContext({ serviceWorkers: "block" });
+  try {
+    return await action(await context.newPage());
+  } finally {
+    await context.close();
+  }
+}
+
+/** @typedef {typeof import("./runners.js")} Runners */
+
+/**
+ * Calls one of the functions of runners.js.
+ * @template {keyof Runners} Name
+ * @param {Name} name
+ * @param {Parameters<Runners[Name]>[0]} job
+ * @returns {Promise<Awaited<ReturnType<Runners[Name]>>>}
+ */
+export function call(name, job) {
+  return inNewTab(async (page) => {
+    await page.goto(`${origin}benches/blank.html`);
+    return page.evaluate(`import("./runners.js").then((it) => it.${name}(${JSON.stringify(job)}))`);
+  });
+}

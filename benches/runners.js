@@ -1,0 +1,99 @@
+// What runs inside the browser. Each function is called once, in a tab of its own.
+
+const PEERS = "./node_modules";
+
+/**
+ * @template T
+ * @param {() => T | Promise<T>} action
+ */
+async function timed(action) {
+  const start = performance.now();
+  const value = await action();
+  return { value, ms: performance.now() - start };
+}
+
+/** Loads the package, and starts it on a program that needs none of the compiler. */
+async function loadLandingpad() {
+  const landingpad = await import("../pkg/index.js");
+  await landingpad.compile("EXIT 0", { language: "asm" });
+  return landingpad;
+}
+
+/** @typedef {{ source: string, language: "c" | "python" | "asm", optimize: boolean }} Job */
+
+/** @param {Job} job */
+export async function landingpad({ source, ...options }) {
+  const { run } = await loadLandingpad();
+  const { value, ms } = await timed(() => run(source, options));
+  return { ms, output: value.stdout + value.stderr, steps: value.steps };
+}
+
+/**
+ * Compiles each source in turn to the two views that the page opens with.
+ * @param {{ sources: string[] } & Omit<Job, "source">} job
+ */
+export async function views({ sources, ...options }) {
+  const { compile } = await loadLandingpad();
+  const { memory } = await (await import("../pkg/wasm/landingpad.js")).default();
+  const bytesBefore = memory.buffer.byteLength;
+  const times = [];
+  for (const source of sources) {
+    const { value, ms } = await timed(() => compile(source, { ...options, views: ["llvm", "asm"] }));
+    if (!value.ok) throw new Error(JSON.stringify(value.diagnostics[0]));
+    times.push(ms);
+  }
+  return { times, bytes: memory.buffer.byteLength - bytesBefore };
+}
+
+/** @param {string} source */
+export async function pyodide(source) {
+  let output = "";
+  const { loadPyodide } = await import(`${PEERS}/pyodide/pyodide.mjs`);
+  const python = await loadPyodide({ stdout: (/** @type {string} */ line) => (output += `${line}\n`) });
+  const { ms } = await timed(() => python.runPython(source));
+  return { ms, output, sincePageStart: performance.now() };
+}
+
+/** @param {{ source: string, level: string }} job */
+export async function clang({ source, level }) {
+  const { runClang } = await import(`${PEERS}/@yowasp/clang/gen/bundle.js`);
+  const { WASI, ConsoleStdout } = await import(`${PEERS}/@bjorn3/browser_wasi_shim/dist/index.js`);
+  const quiet = { stdout() {}, fetchProgress() {} };
+  await runClang(["clang", "--version"], {}, quiet);
+
+  let output = "";
+  const console = ConsoleStdout.lineBuffered((/** @type {string} */ line) => (output += `${line}\n`));
+  const wasi = new WASI([], [], [console, console, console], { debug: false });
+  const { ms } = await timed(async () => {
+    const command = ["clang", "-std=c99", level, "main.c", "-o", "main.wasm"];
+    const files = await runClang(command, { "main.c": source }, quiet);
+    const imports = { wasi_snapshot_preview1: wasi.wasiImport };
+    wasi.start((await WebAssembly.instantiate(files["main.wasm"], imports)).instance);
+  });
+  return { ms, output };
+}
+
+/**
+ * Boots an image, and times the stretch between the two bytes that it sends to the serial port.
+ * @param {number[]} image
+ */
+export async function v86(image) {
+  const { V86 } = await import(`${PEERS}/v86/build/libv86.mjs`);
+  const emulator = new V86({
+    wasm_path: new URL(`${PEERS}/v86/build/v86.wasm`, import.meta.url).href,
+    multiboot: { buffer: new Uint8Array(image).buffer },
+    memory_size: 32 << 20,
+    autostart: true,
+    disable_speaker: true,
+  });
+  /** @type {number[]} */
+  const marks = [];
+  await new Promise((resolve) => {
+    emulator.add_listener("serial0-output-byte", () => {
+      if (marks.push(performance.now()) === 2) setTimeout(resolve);
+    });
+  });
+  const [start = 0, end = 0] = marks;
+  const [answer] = new Int32Array(emulator.read_memory(0x200000, 4).slice().buffer);
+  return { ms: end - start, output: `${answer}\n`, steps: emulator.get_instruction_counter() >>> 0 };
+}
