@@ -8,6 +8,9 @@ use crate::isa::semantics::{BinaryOp, UnaryOp, slot};
 use crate::machine::Cpu;
 use crate::machine::memory::{Memory, PAGE_BITS};
 
+/// The loop is entered anew this often, so that a wasm engine can switch to its optimised code.
+const SLICE: u64 = 1 << 20;
+
 pub(super) enum Exit {
     /// The block at `pc` has not been decoded.
     NoBlock,
@@ -85,18 +88,23 @@ impl Interpreter {
         let mut bus =
             Bus { bytes: &mut memory.bytes, dirty: &mut memory.dirty, start, first_writable };
         let (blocks, index, all_ops) = (&mut self.blocks[..], &self.index[..], &self.ops[..]);
-        let (slots, mut pc, mut fuel) = (&mut cpu.slots, cpu.pc, end - cpu.steps);
-        let mut current = usize::MAX;
+        let (slots, mut pc) = (&mut cpu.slots, cpu.pc);
+        let given = (end - cpu.steps).min(SLICE) as u32;
+        let (mut fuel, mut current) = (given, usize::MAX);
         let exit = 'blocks: loop {
             let number =
                 usize::try_from(pc.wrapping_sub(start)).ok().and_then(|offset| index.get(offset));
             let next = number.map_or(usize::MAX, |&number| (number as usize).wrapping_sub(1));
             let Some(block) = blocks.get_mut(next) else { break Exit::NoBlock };
-            if block.translated && yielding && current != usize::MAX {
-                break Exit::Translated;
+            if block.toll > fuel {
+                std::hint::cold_path();
+                if block.toll == u32::MAX && yielding && current != usize::MAX {
+                    break Exit::Translated;
+                } else if block.steps > fuel {
+                    break Exit::LowFuel;
+                }
             }
-            let Some(fuel_left) = fuel.checked_sub(block.steps.into()) else { break Exit::LowFuel };
-            (fuel, current) = (fuel_left, next);
+            (fuel, current) = (fuel - block.steps, next);
             block.entries += 1;
             for op in &all_ops[block.first_op as usize..] {
                 macro_rules! slot {
@@ -139,10 +147,11 @@ impl Interpreter {
                     }};
                 }
                 macro_rules! branch {
+                    (if $test:expr) => {
+                        if $test == Some(1) { jump!(op.extra.into()) } else { jump!(op.otherwise.into()) }
+                    };
                     ($op:expr) => {
-                        if $op.apply(slot!(left), right!()) == Some(1) {
-                            jump!(op.extra.into())
-                        }
+                        branch!(if $op.apply(slot!(left), right!()))
                     };
                 }
                 match op.kind {
@@ -197,6 +206,11 @@ impl Interpreter {
                     Kind::Store16 => or_refuse!(bus.store::<2>(address!(), slot!(to))),
                     Kind::Store32 => or_refuse!(bus.store::<4>(address!(), slot!(to))),
                     Kind::Store64 => or_refuse!(bus.store::<8>(address!(), slot!(to))),
+                    Kind::LoadPair => {
+                        let (low, high) =
+                            (bus.load::<8>(address!()), bus.load::<8>(address!().wrapping_add(8)));
+                        (slot!(right), slot!(to)) = or_refuse!(low.zip(high));
+                    }
                     Kind::StorePair => {
                         let pair = or_refuse!(
                             bus.writable(address!()).and_then(|to| to.first_chunk_mut::<16>())
@@ -225,10 +239,7 @@ impl Interpreter {
                         };
                     }
                     Kind::Trap => or_refuse!((right!() == 0).then_some(())),
-                    Kind::If if binary(op.binary, slot!(left), right!()) == Some(1) => {
-                        jump!(op.extra.into())
-                    }
-                    Kind::If => {}
+                    Kind::If => branch!(if binary(op.binary, slot!(left), right!())),
                     Kind::Jump => jump!(right!()),
                     Kind::Call => {
                         slots[usize::from(slot::RA)] = op.extra.into();
@@ -237,7 +248,7 @@ impl Interpreter {
                 }
             }
         };
-        (cpu.pc, cpu.steps) = (pc, end - fuel);
+        (cpu.pc, cpu.steps) = (pc, cpu.steps + u64::from(given - fuel));
         if let Some(block) = blocks.get(current) {
             cpu.previous_pc = block.last;
         }

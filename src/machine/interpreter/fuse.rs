@@ -26,6 +26,8 @@ pub(super) enum Kind {
     Call,
     /// Stores `right` at the address, and `to` in the word above it.
     StorePair,
+    /// Loads those two.
+    LoadPair,
 }
 
 /// Each operation with a kind for its 32-bit and its 64-bit form.
@@ -65,6 +67,8 @@ pub(super) struct Op {
     pub constant: u64,
     /// A branch's target; in an operation that can be refused, its instruction's address.
     pub extra: u32,
+    /// Where a branch goes when it is not taken.
+    pub otherwise: u32,
     /// What the general kinds apply.
     pub binary: BinaryOp,
     pub unary: UnaryOp,
@@ -83,6 +87,7 @@ impl Op {
             right,
             constant,
             extra: extra as u32,
+            otherwise: 0,
             binary: Add.at(W64),
             unary: UnaryOp::Widen,
         }
@@ -95,6 +100,10 @@ impl Op {
 
 fn kind(table: &[(Operation, [Kind; 2])], op: BinaryOp) -> Option<Kind> {
     table.iter().find(|row| row.0 == op.operation).map(|row| row.1[usize::from(op.width != W32)])
+}
+
+fn is_pair(low: Address, high: Address) -> bool {
+    low.bytes == 8 && high == Address { offset: low.offset.wrapping_add(8), ..low }
 }
 
 /// Appends the operations of one instruction.
@@ -138,18 +147,20 @@ impl Fuser<'_> {
                 M::Store { to: high, from: Slot(first) },
                 M::Store { to: low, from: Slot(second) },
                 ..,
-            ] if at == low
-                && low.bytes == 8
-                && high == (Address { offset: low.offset.wrapping_add(8), ..low }) =>
-            {
+            ] if at == low && is_pair(low, high) => {
                 (Op { right: second, ..self.access(Kind::StorePair, first, low) }, 3)
+            }
+            [
+                M::Load { to: kept @ slot::FIRST_TEMPORARY.., from: high, .. },
+                M::Load { to: second @ slot::FIRST_TEMPORARY.., from: low, .. },
+                M::Move { to: first, from },
+                ..,
+            ] if from == Slot(kept) && is_pair(low, high) => {
+                (Op { right: second, ..self.access(Kind::LoadPair, first, low) }, 3)
             }
             _ => (self.single(rest[0]), 1),
         };
         self.ops.push(op);
-        if matches!(rest[0], M::Branch { .. }) && !matches!(op.kind, Kind::Jump) {
-            self.ops.push(Op::jump(self.instruction.next));
-        }
         count
     }
 
@@ -193,7 +204,8 @@ impl Fuser<'_> {
                 target: Value::Constant(target @ ..0x8000_0000),
             } => {
                 let kind = kind(&BRANCHES, op).unwrap_or(If);
-                Op { binary: op, ..Op::new(kind, 0, self.slot(left, 0), right, target) }
+                let otherwise = self.instruction.next as u32;
+                Op { binary: op, otherwise, ..Op::new(kind, 0, self.slot(left, 0), right, target) }
             }
             MicroOp::Branch { op, left, right, target } => {
                 let (to, no) = (SPARE[1], Value::Constant(self.instruction.next));

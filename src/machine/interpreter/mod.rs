@@ -15,8 +15,6 @@ use fuse::Op;
 use rustc_hash::FxHashMap;
 
 const MAX_BLOCK_STEPS: u32 = 200;
-/// The inner loop is entered anew this often, so that a wasm engine can switch to its optimised code.
-const SLICE: u64 = 1 << 20;
 
 /// The engine that should go next.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -35,8 +33,9 @@ pub(super) struct Block {
     first_op: u32,
     /// The address of its last instruction.
     pub last: u64,
-    /// Whether translated code can be entered here.
-    translated: bool,
+    /// With less fuel than this, the inner loop looks closer: `steps`, or the most there can be if
+    /// translated code can be entered here.
+    toll: u32,
 }
 
 pub(super) struct Interpreter {
@@ -92,8 +91,7 @@ impl Interpreter {
     /// Decodes the block at an address, unless its first instruction is one for the stepper.
     fn build(&mut self, code: &mut Code, address: u64) -> Option<&mut Block> {
         let first_op = self.ops.len() as u32;
-        let mut block =
-            Block { address, steps: 0, entries: 0, first_op, last: address, translated: false };
+        let mut block = Block { address, steps: 0, entries: 0, first_op, last: address, toll: 0 };
         let mut next = Some(address);
         while let Some(address) = next
             && block.steps < MAX_BLOCK_STEPS
@@ -108,7 +106,7 @@ impl Interpreter {
             return None;
         }
         self.ops.extend(next.map(Op::jump));
-        self.blocks.push(block);
+        self.blocks.push(Block { toll: block.steps, ..block });
         self.index[code.offset(address)?] = self.blocks.len() as u32;
         self.blocks.last_mut()
     }
@@ -120,12 +118,12 @@ impl Interpreter {
             number => self.blocks.get_mut(number as usize - 1),
         };
         if let Some(block) = block {
-            block.translated = true;
+            block.toll = u32::MAX;
         }
     }
 
     pub fn unmark_translated(&mut self) {
-        self.blocks.iter_mut().for_each(|block| block.translated = false);
+        self.blocks.iter_mut().for_each(|block| block.toll = block.steps);
     }
 
     /// Drops every block, but not what it counted.
@@ -169,7 +167,7 @@ impl Machine {
     pub(super) fn interpret(&mut self, end: u64) -> Stop {
         let Machine { cpu, memory, code, interpreter, translator, .. } = self;
         let Some(translator) = translator else {
-            return interpreter.run(cpu, memory, code, end.min(cpu.steps + SLICE), false);
+            return interpreter.run(cpu, memory, code, end, false);
         };
         let (start, yielding) = (cpu.steps, translator.is_worth_entering(end - cpu.steps));
         let pause = end.min(start + translator.patience() + u64::from(MAX_BLOCK_STEPS));

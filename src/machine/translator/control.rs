@@ -11,7 +11,8 @@
 use super::graph::{Graph, Node};
 use super::module::{GUEST_FUNCTION, PORT_FUNCTION, Target};
 use super::nesting::{Item, Nesting};
-use super::registers::{FUEL, LABEL, REGISTERS, SCRATCH_INDEX, SCRATCH_WORD, State, Writer, at};
+use super::registers::{FUEL, LABEL, SCRATCH_INDEX, SCRATCH_WORD, State, Writer, at};
+use super::residents;
 use crate::isa::semantics::{MicroOp, Value, slot};
 use crate::machine::code::Instruction;
 use crate::machine::minios::PORTS;
@@ -53,7 +54,7 @@ pub(super) fn translate(graph: &Graph, target: &Target) -> Translation {
         loop_scope: 0,
         call_deposit: 300 + 60 * i64::from(slots_used),
     };
-    layout.sequence(&nesting.items);
+    layout.sequence(&nesting.items, None);
     layout.writer.wasm().unreachable().end();
 
     let entries = nesting
@@ -73,7 +74,8 @@ struct Scope {
     position: usize,
     /// Whether there are several ways there, which must agree on the state.
     is_shared: bool,
-    is_loop: bool,
+    /// The loop whose residents should be in locals there.
+    looping: Option<usize>,
     /// What is known on the ways there so far. For a loop, what every way there must provide.
     state: Option<State>,
 }
@@ -103,7 +105,7 @@ impl<'a> Layout<'a> {
     }
 
     /// Writes items in order. Control is at the first, unless the label says otherwise.
-    fn sequence(&mut self, items: &[Item]) {
+    fn sequence(&mut self, items: &[Item], looping: Option<usize>) {
         let mut labelled = Vec::new();
         for item in items[1..].iter().rev() {
             let (position, has_entry) =
@@ -111,7 +113,8 @@ impl<'a> Layout<'a> {
             let is_shared = has_entry || self.node(position).predecessors.len() > 1;
             self.routes[item.positions.clone()].fill(Some(self.scopes.len()));
             labelled.extend(has_entry.then_some(self.scopes.len()));
-            self.scopes.push(Scope { position, is_shared, ..Scope::default() });
+            let looping = looping.filter(|_| !has_entry);
+            self.scopes.push(Scope { position, is_shared, looping, state: None });
             self.writer.wasm().block(BlockType::Empty);
         }
         if !labelled.is_empty() {
@@ -157,52 +160,26 @@ impl<'a> Layout<'a> {
     }
 
     fn write_loop(&mut self, item: &Item) {
-        let (words, floats) = self.loop_registers(item);
+        let own_nodes = item.body.iter().filter(|inner| inner.body.is_empty());
+        let nodes = own_nodes.map(|inner| self.node(inner.positions.start));
+        let (words, floats) = residents::choose(nodes, self.writer.target);
         self.writer.settle(0);
         self.writer.preload(words, floats);
         self.writer.state = State { words, floats, ..State::default() };
         let (position, state) = (item.positions.start, Some(self.writer.state.clone()));
         let outer = std::mem::replace(&mut self.loop_scope, self.scopes.len());
         self.routes[position] = Some(self.scopes.len());
-        self.scopes.push(Scope { position, is_shared: true, is_loop: true, state });
+        self.scopes.push(Scope {
+            position,
+            is_shared: true,
+            looping: Some(self.loop_scope),
+            state,
+        });
         self.writer.wasm().loop_(BlockType::Empty);
-        self.sequence(&item.body);
+        self.sequence(&item.body, Some(self.loop_scope));
         self.writer.wasm().end();
         self.scopes.pop();
         (self.routes[position], self.loop_scope) = (None, outer);
-    }
-
-    /// The registers that stay in locals all round a loop, as words and as floats. Only an innermost
-    /// loop with no regular call has any: they are those that a node reads before it writes them.
-    fn loop_registers(&self, item: &Item) -> (u128, u128) {
-        if item.body.iter().any(|inner| !inner.body.is_empty()) {
-            return (0, 0);
-        }
-        let (mut words, mut floats, mut either) = (0, 0, 0);
-        for position in item.positions.clone() {
-            let mut written = !REGISTERS;
-            for instruction in &self.node(position).instructions {
-                if instruction.callee().is_some()
-                    && self.writer.target.executed.contains(&instruction.address)
-                {
-                    return (0, 0);
-                }
-                for &op in &instruction.ops {
-                    let set = match op {
-                        _ if op.reads_doubles() => &mut floats,
-                        MicroOp::Move { .. } => &mut either,
-                        MicroOp::Store { to, .. } if to.bytes == 8 => {
-                            words |= 1 << to.base & !written;
-                            &mut either
-                        }
-                        _ => &mut words,
-                    };
-                    *set |= op.read() & !written;
-                    written |= op.written().map_or(0, |slot| 1 << slot);
-                }
-            }
-        }
-        ((words | either & !floats) & !(1 << slot::ZERO), floats & !words)
     }
 
     /// The first node of a sequence is a loop's header or the function's start, so fuel is checked there.
@@ -225,7 +202,8 @@ impl<'a> Layout<'a> {
         let last = &node.instructions[node.instructions.len() - 1];
         match (last.ops.last(), &node.targets[..]) {
             (Some(&MicroOp::Branch { op, left, right, .. }), &[taken, next]) => {
-                self.branch(taken, |writer| _ = writer.binary(op, left, right));
+                let likely = self.likelihood(last, taken, next);
+                self.branch(taken, likely, |writer| _ = writer.binary(op, left, right));
                 self.jump(next, true);
             }
             (Some(&MicroOp::Jump { target: target @ Value::Slot(_) }), [_, ..])
@@ -329,13 +307,6 @@ impl<'a> Layout<'a> {
         writer.wasm().i32_const(0).i64_load(link).i64_const(instruction.next as i64).i64_ne();
         return_if(writer);
         writer.state = State { debt: -deposit, ..State::default() };
-        // A rare call restores the locals, so that the usual path need not where the two meet.
-        if !target.executed.contains(&instruction.address)
-            && let Some(Scope { is_loop: true, state: Some(kept), .. }) =
-                self.scopes.get(self.loop_scope)
-        {
-            writer.preload(kept.words, kept.floats);
-        }
     }
 
     /// The scope that leads to an address, and the label to set if it does not lead straight there.
@@ -346,16 +317,20 @@ impl<'a> Layout<'a> {
     }
 
     /// Brings the state to what a scope expects.
-    fn prepare(&mut self, scope: usize) {
-        let (scope, writer) = (&self.scopes[scope], &mut self.writer);
+    fn prepare(&mut self, index: usize) {
+        let (scope, writer) = (&self.scopes[index], &mut self.writer);
         if scope.is_shared || writer.state.unsaved.count_ones() > MAX_CARRIED {
             writer.save();
         }
         if let Some(expected) = &scope.state {
             writer.settle(expected.debt);
-            if scope.is_loop {
-                writer.preload(expected.words, expected.floats);
-            }
+        }
+        // A path that lost the loop's residents, to a call or an inner loop, brings them back.
+        if scope.is_shared
+            && let Some(kept) =
+                scope.looping.and_then(|looping| self.scopes[looping].state.as_ref())
+        {
+            writer.preload(kept.words, kept.floats);
         }
     }
 
@@ -381,7 +356,21 @@ impl<'a> Layout<'a> {
         }
     }
 
-    fn branch(&mut self, address: u64, condition: impl FnOnce(&mut Writer)) {
+    /// Whether a branch is nearly always or hardly ever taken. Only a side that makes a call which
+    /// has never run counts as rare: that is where an engine gains by knowing.
+    fn likelihood(&self, branch: &Instruction, taken: u64, next: u64) -> Option<bool> {
+        let executed = &self.writer.target.executed;
+        let is_rare = |address| {
+            let node = self.graph.by_address.get(&address).map(|&node| &self.graph.nodes[node]);
+            let call =
+                node.and_then(|node| node.instructions.iter().find(|it| it.callee().is_some()));
+            call.is_some_and(|call| !executed.contains(&call.address))
+        };
+        (executed.contains(&branch.address) && is_rare(taken) != is_rare(next))
+            .then(|| is_rare(next))
+    }
+
+    fn branch(&mut self, address: u64, likely: Option<bool>, condition: impl FnOnce(&mut Writer)) {
         match self.route(address) {
             None => {
                 condition(&mut self.writer);
@@ -391,13 +380,13 @@ impl<'a> Layout<'a> {
                 self.prepare(scope);
                 condition(&mut self.writer);
                 let depth = self.arrive(scope);
-                self.writer.wasm().br_if(depth);
+                self.writer.hint(likely).br_if(depth);
             }
             // What the way out of a loop needs is kept off the way round it.
             Some(_) => {
                 condition(&mut self.writer);
                 let state = self.writer.state.clone();
-                self.writer.wasm().if_(BlockType::Empty);
+                self.writer.hint(likely).if_(BlockType::Empty);
                 self.scopes.push(Scope::default());
                 self.jump(address, false);
                 self.scopes.pop();

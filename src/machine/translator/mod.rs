@@ -16,6 +16,7 @@ mod memory_access;
 mod module;
 mod nesting;
 mod registers;
+mod residents;
 
 use super::Machine;
 use super::interpreter::Stop;

@@ -71,7 +71,7 @@ impl State {
 }
 
 /// The members of a set of slots.
-fn members(mut set: u128) -> impl Iterator<Item = Slot> {
+pub(super) fn members(mut set: u128) -> impl Iterator<Item = Slot> {
     std::iter::from_fn(move || {
         let lowest = (set != 0).then(|| set.trailing_zeros() as Slot);
         set &= set.wrapping_sub(1);
@@ -92,8 +92,7 @@ pub(super) struct Writer<'a> {
     local_types: Vec<ValType>,
     /// Each slot's `i64` and `f64` local, or 0.
     locals: [[u32; 2]; slot::COUNT],
-    /// The position of each `if` that leads out of the function.
-    unlikely: Vec<u32>,
+    hints: Vec<BranchHint>,
 }
 
 impl<'a> Writer<'a> {
@@ -105,17 +104,17 @@ impl<'a> Writer<'a> {
             code: Vec::new(),
             local_types,
             locals,
-            unlikely: Vec::new(),
+            hints: Vec::new(),
         }
     }
 
-    pub fn finish(self) -> (Function, Vec<BranchHint>) {
+    pub fn finish(mut self) -> (Function, Vec<BranchHint>) {
         let mut function = Function::new_with_locals_types(self.local_types);
-        let header = function.byte_len() as u32;
-        let hint =
-            |position| BranchHint { branch_func_offset: header + position, branch_hint_value: 0 };
+        self.hints
+            .iter_mut()
+            .for_each(|hint| hint.branch_func_offset += function.byte_len() as u32);
         function.raw(self.code);
-        (function, self.unlikely.into_iter().map(hint).collect())
+        (function, self.hints)
     }
 
     pub fn wasm(&mut self) -> InstructionSink<'_> {
@@ -266,10 +265,17 @@ impl<'a> Writer<'a> {
         self.fuel_less(self.state.debt - steps_since + ((address as i64 + 1) << 32)).return_();
     }
 
-    /// Opens an `if` that the engine should keep off the fast path.
+    /// Tells the engine whether the next instruction, which is a branch, is likely to be taken.
+    pub fn hint(&mut self, likely: Option<bool>) -> InstructionSink<'_> {
+        let branch_func_offset = self.code.len() as u32;
+        self.hints.extend(
+            likely.map(|it| BranchHint { branch_func_offset, branch_hint_value: it.into() }),
+        );
+        self.wasm()
+    }
+
     pub fn if_unlikely(&mut self) {
-        self.unlikely.push(self.code.len() as u32);
-        self.wasm().if_(BlockType::Empty);
+        self.hint(Some(false)).if_(BlockType::Empty);
     }
 
     /// Gives up the current instruction if the condition on the stack holds.
