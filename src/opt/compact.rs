@@ -13,7 +13,7 @@ pub fn run(_: &mut Module, function: &mut Function) {
         constants.chain(function.params.iter().copied()).chain(function.instructions()).collect();
     let mut renumbered: SecondaryMap<Value, PackedOption<Value>> =
         SecondaryMap::with_capacity(function.values.len());
-    let mut values = PrimaryMap::with_capacity(kept.len());
+    let mut values: PrimaryMap<Value, Instruction> = PrimaryMap::with_capacity(kept.len());
     for old in kept {
         let hole = Instruction {
             op: Op::Undef,
@@ -25,7 +25,7 @@ pub fn run(_: &mut Module, function: &mut Function) {
         renumbered[old] = values.push(std::mem::replace(&mut function[old], hole)).into();
     }
     let new = |old: Value| renumbered[old].expect("what is used is in a block");
-    values.values_mut().for_each(|instruction: &mut Instruction| instruction.op.map_operands(new));
+    values.values_mut().for_each(|instruction| instruction.op.map_operands(new));
     function.values = values;
     for &block in &function.layout {
         function.blocks[block].instructions.iter_mut().for_each(|value| *value = new(*value));
