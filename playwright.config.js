@@ -2,9 +2,8 @@ import { defineConfig } from "@playwright/test";
 import { which } from "./scripts/shell.js";
 
 const port = process.env.LANDINGPAD_PORT ?? "4179";
-// The built site must work under any path, so the tests serve it under one.
-const path = "/course/landingpad/";
-const url = `http://localhost:${port}${path}`;
+// The built site must work on any static host and under any path, so it gets the plainest of both.
+const url = `http://127.0.0.1:${port}/dist/`;
 
 export default defineConfig({
   testDir: "tests/page",
@@ -19,5 +18,5 @@ export default defineConfig({
     serviceWorkers: "block",
     launchOptions: { executablePath: which("chromium") },
   },
-  webServer: { command: `npx vite preview --base ${path} --port ${port} --strictPort`, url },
+  webServer: { command: `python3 -m http.server --bind 127.0.0.1 ${port}`, url, stderr: "ignore" },
 });

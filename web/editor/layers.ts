@@ -61,15 +61,19 @@ export function layer(): Layer {
 export function reveal(view: EditorView, from: number, to = from): void {
   const MARGIN = 16;
   const blockAt = (position: number) => view.lineBlockAt(Math.min(position, view.state.doc.length));
-  view.requestMeasure({
-    read: () => ({ top: blockAt(from).top, bottom: blockAt(to).bottom + MARGIN }),
-    write({ top, bottom }, { scrollDOM: scroller }) {
-      const { scrollTop, clientHeight } = scroller;
-      const height = Math.min(bottom - top, clientHeight * 0.8);
-      if (top >= scrollTop && top + height <= scrollTop + clientHeight) return;
-      scroller.scrollTop = top - (clientHeight - height) / 3;
-    },
-  });
+  const scroll = () =>
+    view.requestMeasure({
+      read: () => ({ top: blockAt(from).top, bottom: blockAt(to).bottom + MARGIN }),
+      write({ top, bottom }, { scrollDOM: scroller }) {
+        const { scrollTop, clientHeight } = scroller;
+        const height = Math.min(bottom - top, clientHeight * 0.8);
+        if (top >= scrollTop && top + height <= scrollTop + clientHeight) return;
+        scroller.scrollTop = top - (clientHeight - height) / 3;
+      },
+    });
+  scroll();
+  // The heights of wrapped lines are guesses until they have been drawn.
+  requestAnimationFrame(scroll);
 }
 
 /** The position under the mouse, or nothing below the last line. */

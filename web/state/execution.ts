@@ -8,6 +8,7 @@ import type { Calls, Command, Problem, Project, StepSize, Update } from "#wasm";
 import { call, restart } from "../engine/client";
 import { count } from "../format";
 import { problems } from "./compilation";
+import { pin } from "./highlight";
 import { describeFailure } from "./notice";
 import { openings, project, revision } from "./project";
 import * as transcript from "./transcript";
@@ -66,7 +67,11 @@ function show(update: Update): void {
   transcript.print(update.console);
   if (progress !== "running") transcript.draw();
   explanation.value = fault && { problems: [fault.problem], backtrace: fault.backtrace };
-  if (state) stopped.value = update;
+  if (state) {
+    stopped.value = update;
+    // An old highlight would compete with the debugger's.
+    pin();
+  }
   if (update.exitCode !== undefined && !isDebugging.value) {
     finish(describe(update));
   } else {
