@@ -83,19 +83,26 @@ impl Dominators {
     pub fn new(cfg: &Cfg) -> Dominators {
         let entry = cfg.order[0];
         let mut parent: SecondaryMap<Block, Option<Block>> = SecondaryMap::new();
+        // A block stamped for this search is below the answer so far, so no path is climbed twice.
+        let (mut stamps, mut search): (SecondaryMap<Block, u32>, u32) = Default::default();
         let mut changed = true;
         while std::mem::take(&mut changed) {
             for &block in &cfg.order[1..] {
-                // Latest first, so that a long `else if` chain is climbed only once.
-                let predecessors = cfg.predecessors(block).iter().rev().copied();
+                search += 1;
+                let predecessors = cfg.predecessors(block).iter().copied();
                 let placed = predecessors.filter(|&from| from == entry || parent[from].is_some());
-                let common = placed.reduce(|mut first, mut second| {
-                    while first != second {
-                        let is_later = cfg.rank(first) > cfg.rank(second);
-                        let later = if is_later { &mut first } else { &mut second };
-                        *later = parent[*later].unwrap_or(entry);
+                let common = placed.reduce(|mut common, mut other| {
+                    stamps[common] = search;
+                    while stamps[other] != search {
+                        if cfg.rank(other) > cfg.rank(common) {
+                            stamps[other] = search;
+                            other = parent[other].unwrap_or(entry);
+                        } else {
+                            common = parent[common].unwrap_or(entry);
+                            stamps[common] = search;
+                        }
                     }
-                    first
+                    common
                 });
                 changed |= std::mem::replace(&mut parent[block], common) != common;
             }

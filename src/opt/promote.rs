@@ -116,31 +116,33 @@ fn place_phis(
     let mut phis = Phis::new();
     // Each holds the last variable of which it was true, so none needs clearing.
     let mut stores: SecondaryMap<Block, Option<usize>> = SecondaryMap::new();
-    let mut wants_phi = stores.clone();
+    let (mut is_join, mut is_live) = (stores.clone(), stores.clone());
     for (index, variable) in variables.iter().enumerate() {
-        if variable.stored_in.iter().all(|&block| frontiers[block].is_empty()) {
-            continue;
+        let (mut joins, mut defining) = (Vec::new(), variable.stored_in.clone());
+        while let Some(block) = defining.pop() {
+            for &join in &frontiers[block] {
+                if is_join[join].replace(index) != Some(index) {
+                    joins.push(join);
+                    defining.push(join);
+                }
+            }
         }
+        // No path from a join to a load goes through a block that is earlier than every join.
+        let Some(earliest) = joins.iter().map(|&join| cfg.rank(join)).min() else { continue };
         variable.stored_in.iter().for_each(|&block| stores[block] = Some(index));
         let mut live = variable.read_first_in.clone();
         while let Some(block) = live.pop() {
-            if wants_phi[block].replace(index) != Some(index) {
+            if cfg.rank(block) >= earliest && is_live[block].replace(index) != Some(index) {
                 live.extend(
                     cfg.predecessors(block).iter().filter(|&&from| stores[from] != Some(index)),
                 );
             }
         }
-        let mut defining = variable.stored_in.clone();
-        while let Some(block) = defining.pop() {
-            for &join in &frontiers[block] {
-                if wants_phi[join].take() == Some(index) {
-                    let origin = function[function[join].instructions[0]].origin;
-                    let phi = function.new_value(Op::Phi(Vec::new()), variable.ty, origin);
-                    function[phi].name = function[variable.slot].name.clone();
-                    phis[join].push((index, phi));
-                    defining.push(join);
-                }
-            }
+        for join in joins.into_iter().filter(|&join| is_live[join] == Some(index)) {
+            let origin = function[function[join].instructions[0]].origin;
+            let phi = function.new_value(Op::Phi(Vec::new()), variable.ty, origin);
+            function[phi].name = function[variable.slot].name.clone();
+            phis[join].push((index, phi));
         }
     }
     phis
