@@ -1,31 +1,33 @@
 //! The functions of `math.h`, by the numbers that `docs/machine.md` gives them.
 //!
-//! They come from the `libm` crate on every host, so a program's results do not depend on where it runs.
+//! They use nothing of the host's, so a program's results do not depend on where it runs.
+
+use super::precise_maths;
 
 pub(super) fn apply(function: u64, x_bits: u64, y_bits: u64) -> f64 {
     let (x, y) = (f64::from_bits(x_bits), f64::from_bits(y_bits));
     match function {
-        0 => libm::sin(x),
-        1 => libm::cos(x),
-        2 => libm::tan(x),
-        3 => libm::asin(x),
-        4 => libm::acos(x),
-        5 => libm::atan(x),
-        6 => libm::atan2(x, y),
+        0 => precise_maths::sin(x),
+        1 => precise_maths::cos(x),
+        2 => precise_maths::tan(x),
+        3 => precise_maths::asin(x),
+        4 => precise_maths::acos(x),
+        5 => precise_maths::atan2(x, 1.0),
+        6 => precise_maths::atan2(x, y),
         7 => libm::sinh(x),
         8 => libm::cosh(x),
         9 => libm::tanh(x),
         10 => libm::asinh(x),
         11 => libm::acosh(x),
         12 => libm::atanh(x),
-        13 => libm::exp(x),
+        13 => precise_maths::exp(x),
         14 => libm::exp2(x),
         15 => libm::expm1(x),
-        16 => libm::log(x),
+        16 => precise_maths::log(x),
         17 => libm::log2(x),
-        18 => libm::log10(x),
+        18 => precise_maths::log10(x),
         19 => libm::log1p(x),
-        20 => libm::pow(x, y),
+        20 => precise_maths::pow(x, y),
         21 => libm::sqrt(x),
         22 => libm::cbrt(x),
         23 => libm::hypot(x, y),

@@ -8,6 +8,7 @@ mod float_text;
 mod loader;
 mod maths;
 mod output;
+mod precise_maths;
 mod world;
 
 pub(super) use loader::load;
@@ -30,7 +31,7 @@ const REQUEST: u64 = 0x7FFF_0028;
 pub(super) const PORTS: Range<u64> = CHARACTER..REQUEST + 8;
 
 /// How many arguments each service takes, from service 1 on.
-const ARGUMENT_COUNTS: [u64; 16] = [3, 3, 2, 1, 3, 1, 2, 1, 1, 1, 2, 6, 2, 3, 3, 3];
+const ARGUMENT_COUNTS: [u64; 17] = [3, 3, 2, 1, 3, 1, 2, 1, 1, 1, 2, 6, 2, 3, 3, 3, 3];
 
 /// Why an instruction could not be completed.
 pub(super) enum Interruption {
@@ -183,6 +184,9 @@ impl MiniOs {
             }
             (14, [function, x, y, ..]) => maths::apply(function, x, y).to_bits(),
             (15, [to, from, length, ..]) => memory.copy(to, from, length).map(|()| 0)?,
+            (17, [x, y, z, ..]) => {
+                libm::fma(f64::from_bits(x), f64::from_bits(y), f64::from_bits(z)).to_bits()
+            }
             (_, [to, byte, length, ..]) => {
                 memory.write(to, length).map(|bytes| bytes.fill(byte as u8)).map(|()| 0)?
             }

@@ -48,7 +48,7 @@ double fmod(double, double), remainder(double, double);
 double fmin(double, double), fmax(double, double), fdim(double, double);
 double copysign(double, double), nextafter(double, double);
 double frexp(double, int *), ldexp(double, int), scalbn(double, int), modf(double, double *);
-double nan(const char *);
+double fma(double, double, double), nan(const char *);
 long lround(double), lrint(double);
 long long llround(double), llrint(double);
 

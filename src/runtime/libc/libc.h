@@ -34,6 +34,7 @@ enum {
     SERVICE_MATHEMATICS,
     SERVICE_MOVE,
     SERVICE_FILL,
+    SERVICE_MULTIPLY_ADD,
 };
 
 // `request` is a service's number and its arguments.

@@ -44,6 +44,12 @@ double ldexp(double x, int exponent) {
     return value.number;
 }
 
+double fma(double x, double y, double z) {
+    FloatBits first = {x}, second = {y}, third = {z};
+    first.bits = __request(SERVICE_MULTIPLY_ADD, first.bits, second.bits, third.bits);
+    return first.number;
+}
+
 double scalbn(double x, int exponent) {
     return ldexp(x, exponent);
 }

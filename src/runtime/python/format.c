@@ -150,6 +150,11 @@ void py_format_float(PyText *text, double number, PyFormat *format) {
                          precision < 0 ? 6 : precision, format->is_alternate);
     if (type == '%')
         py_write_byte(&body, '%');
+    // `#` keeps the point even in "1e+20".
+    if (format->is_alternate && body.bytes[1] == 'e' && body.size > 1) {
+        memmove(body.bytes + 2, body.bytes + 1, body.size++ - 1);
+        body.bytes[1] = '.';
+    }
 
     *py_text_reserve(&body, 1) = 0;
     long digits = 0;

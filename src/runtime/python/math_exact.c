@@ -128,11 +128,19 @@ PyValue py_math_factorial(PyValue n) {
     return falling_product(number, number);
 }
 
+static void read_selection(PyValue n, PyValue k, long *total, long *chosen) {
+    *total = py_index(n);
+    *chosen = py_index(k);
+    if (*total < 0 || *chosen < 0)
+        py_fail(&py_ValueError, "%s must be a non-negative integer", *total < 0 ? "n" : "k");
+}
+
 PyValue py_math_perm(PyValue n, PyValue k) {
     if (!is_given(k))
         return py_math_factorial(n);
-    long total = expect_natural(n, "n must be a non-negative integer");
-    return falling_product(total, expect_natural(k, "k must be a non-negative integer"));
+    long total, chosen;
+    read_selection(n, k, &total, &chosen);
+    return falling_product(total, chosen);
 }
 
 static long greatest_divisor(unsigned long a, unsigned long b) {
@@ -148,8 +156,9 @@ static long greatest_divisor(unsigned long a, unsigned long b) {
 
 // It divides before it multiplies, so nothing overflows unless the result does.
 PyValue py_math_comb(PyValue n, PyValue k) {
-    long total = expect_natural(n, "n must be a non-negative integer");
-    long chosen = expect_natural(k, "k must be a non-negative integer"), ways = chosen <= total;
+    long total, chosen;
+    read_selection(n, k, &total, &chosen);
+    long ways = chosen <= total;
     for (long i = 1; i <= chosen && i <= total - chosen; i++) {
         long shared = greatest_divisor(ways, i);
         ways = py_checked_multiply(ways / shared, (total - i + 1) / (i / shared));

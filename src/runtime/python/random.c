@@ -130,11 +130,14 @@ static long range_argument(PyValue value, const char *role) {
     return py_float_to_int(as_float(value));
 }
 
-static PyValue random_between(long start, long stop) {
-    if (start >= stop)
-        py_fail(&py_ValueError, "empty range for randrange() (%d, %d, %d)", start, stop,
-                (unsigned long)stop - start);
-    return int_value(start + random_below((unsigned long)stop - start));
+// `last` is included. All 2^64 integers would be one too many to count.
+static PyValue random_between(long first, long last) {
+    unsigned long count = (unsigned long)last - first + 1;
+    if (first > last)
+        py_fail(&py_ValueError, "empty range for randrange() (%d, %d, %d)", first, last + 1, count);
+    if (count == 0)
+        py_raise_overflow();
+    return int_value(first + random_below(count));
 }
 
 PyValue py_random_randrange(PyValue start, PyValue stop, PyValue step) {
@@ -142,7 +145,7 @@ PyValue py_random_randrange(PyValue start, PyValue stop, PyValue step) {
          stride = is_given(step) ? range_argument(step, "step") : 1;
     long limit = is_given(stop) ? range_argument(stop, "stop") : first;
     if (stride == 1 && (is_given(stop) || first > 0))
-        return random_between(is_given(stop) ? first : 0, limit);
+        return random_between(is_given(stop) ? first : 0, py_checked_subtract(limit, 1));
     if (stride == 0)
         py_value_error("zero step for randrange()");
     long count = AS_RANGE(py_range_new(first, limit, stride))->length;
@@ -153,7 +156,7 @@ PyValue py_random_randrange(PyValue start, PyValue stop, PyValue step) {
 
 PyValue py_random_randint(PyValue a, PyValue b) {
     long first = range_argument(a, "arg 1");
-    return random_between(first, py_checked_add(range_argument(b, "stop"), 1));
+    return random_between(first, range_argument(b, "stop"));
 }
 
 PyValue py_random_uniform(PyValue a, PyValue b) {

@@ -54,11 +54,18 @@ PyValue py_set_symmetric_difference(PyValue self, PyValue other) {
     return result;
 }
 
+// `pop` goes on from where it was.
+static void intersect_in_place(PyValue set, PyValue other) {
+    PySet *common = AS_SET(intersect(set, other));
+    common->finger = AS_SET(set)->finger;
+    *AS_SET(set) = *common;
+}
+
 static PyValue combine_in_place(PyValue set, PyValue other, long operation) {
     if (operation == PY_BIT_OR)
         py_set_merge(set, other);
     else if (operation == PY_BIT_AND)
-        *AS_SET(set) = *AS_SET(intersect(set, other));
+        intersect_in_place(set, other);
     else if (operation == PY_SUBTRACT)
         remove_members(set, other);
     else

@@ -1,1 +1,5 @@
-//! Tests of python_runtime.
+//! The Python runtime, compared with CPython. `tests/cases/python-library` has readable examples.
+
+mod console;
+mod memory;
+mod sweeps;

@@ -1,0 +1,2 @@
+// An old name for part of stdlib.h.
+#include <stdlib.h>

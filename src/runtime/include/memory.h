@@ -1,0 +1,2 @@
+// An old name for part of string.h.
+#include <string.h>
