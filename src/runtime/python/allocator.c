@@ -13,7 +13,7 @@ enum {
     // Lets a program handle MemoryError while it still holds all its memory.
     HEAP_RESERVE = 4 * MEGABYTE,
     // Leaves room for malloc's header, so that aligned pages lie side by side.
-    PAGE_BYTES = PY_PAGE_SIZE - 32,
+    PAGE_BYTES = PY_PAGE_SIZE - 16,
 };
 
 PyHeap py_heap;
@@ -21,6 +21,8 @@ long py_collect_always;
 
 static long allocated_since_collection;
 static long is_using_reserve;
+// Held back from `malloc`, in case that runs out before the limit does.
+static void *reserved_memory;
 
 // Of the pools after those for multiples of 16.
 static const short medium_cell_sizes[] = {320, 384, 512, 672, 896, 1152, 1616, PY_LARGEST_CELL};
@@ -30,6 +32,8 @@ static void collect_garbage(void) {
     allocated_since_collection = 0;
     if (py_heap.live_size < HEAP_LIMIT / 2)
         is_using_reserve = 0;
+    if (!is_using_reserve && !reserved_memory && py_heap.size > HEAP_LIMIT / 8)
+        reserved_memory = malloc(HEAP_RESERVE);
 }
 
 static long is_collection_due(void) {
@@ -176,6 +180,8 @@ OUT_OF_LINE void *py_allocate_slowly(long contents, unsigned long size) {
     if (py_heap.live_size < HEAP_LIMIT / 8 * 7 && (memory = try_allocate(contents, size)))
         return memory;
     is_using_reserve = 1;
+    free(reserved_memory);
+    reserved_memory = NULL;
     py_raise_memory();
 }
 

@@ -69,14 +69,24 @@ static void read_percent_format(PyFormat *format, PercentState *state) {
     }
 }
 
-static long percent_integer(PyValue value, long type) {
-    long number, is_decimal = type == 'd' || type == 'i' || type == 'u';
+static void write_percent_integer(PyText *text, PyValue value, PyFormat *format) {
+    long type = format->type, is_decimal = type == 'd' || type == 'i' || type == 'u', number;
+    if (is_decimal && value.tag == PY_FLOAT && fabs(as_float(value)) > 1e18 &&
+        isfinite(as_float(value))) {
+        // It is whole already, and may not fit in an int.
+        format->type = 'f';
+        format->precision = format->is_alternate = 0;
+        py_format_float(text, as_float(value), format);
+        return;
+    }
     if (is_decimal && value.tag == PY_FLOAT)
-        return py_float_to_int(as_float(value));
-    if (!py_try_index(value, &number))
+        number = py_float_to_int(as_float(value));
+    else if (!py_try_index(value, &number))
         py_fail(&py_TypeError, "%%%c format: %s is required, not %s", type,
                 is_decimal ? "a real number" : "an integer", py_type_name(value));
-    return number;
+    if (format->precision > 1)
+        format->minimum_digits = format->precision;
+    py_format_integer(text, number, format);
 }
 
 // Returns 0 if the type is unknown.
@@ -98,11 +108,7 @@ static long write_percent_value(PyText *text, PyValue value, PyFormat *format) {
     case 'u':
     case 'o':
     case 'x':
-    case 'X':
-        if (format->precision > 1)
-            format->minimum_digits = format->precision;
-        py_format_integer(text, percent_integer(value, format->type), format);
-        return 1;
+    case 'X': write_percent_integer(text, value, format); return 1;
     case 'e':
     case 'E':
     case 'f':

@@ -22,9 +22,9 @@ class Point:
 
 
 def counter(words):
-    def step(*extra, mark="!"):
+    def step(first, mark="!"):
         nonlocal words
-        words = words + [word + mark for word in extra]
+        words = words + [word + mark for word in first]
         return words
 
     return step
@@ -50,7 +50,7 @@ print(sorted(points), len(set(points)), {point: point.label for point in points}
 print(sorted((str(i * 7919 % 100) for i in range(70)), key=lambda text: (text[::-1], [text]), reverse=True))
 
 step = counter([])
-print(step("a", "b" * 2), step("c", mark="?" * 2), list(map(step, "xy"))[-1])
+print(step("ab" * 2), step("c", mark="?" * 2), list(map(step, "xy"))[-1])
 print(list(zip(enumerate("é" * 3), filter(None, map(str.upper, "a b c".split())), reversed([[1], [2], [3]]))))
 
 text = ""

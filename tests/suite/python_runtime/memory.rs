@@ -6,7 +6,7 @@ use landingpad::toolchain::Segment;
 use std::rc::Rc;
 
 /// Runs the case on the virtual CPU with the runtime's `py_collect_always` switched on.
-fn run_collecting_always(case: &Case, options: Options) -> Ran {
+pub fn run_collecting_always(case: &Case, options: Options) -> Ran {
     let mut program = case.build(options).unwrap();
     let binary = Rc::get_mut(&mut program.binary).unwrap();
     let switch = binary.symbol("py_collect_always").unwrap();

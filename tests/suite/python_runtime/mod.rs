@@ -1,5 +1,5 @@
 //! The Python runtime, compared with CPython. `tests/cases/python-library` has readable examples.
 
 mod console;
-mod memory;
+pub mod memory;
 mod sweeps;
