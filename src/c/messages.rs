@@ -24,3 +24,8 @@ pub fn did_you_mean(diagnostic: Diagnostic, span: Span, name: &str) -> Diagnosti
 pub fn counted(count: usize, thing: &str) -> String {
     format!("{count} {thing}{}", if count == 1 { "" } else { "s" })
 }
+
+/// The `}` or the `;` with which a construct ends.
+pub fn last_character(span: Span) -> Span {
+    Span { start: span.end.saturating_sub(1), ..span }
+}

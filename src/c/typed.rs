@@ -62,7 +62,7 @@ pub struct Variable {
     pub is_register: bool,
     /// False for what is only declared `extern`.
     pub is_defined: bool,
-    /// The first value of a variable that is not automatic.
+    /// The first value of a variable that is not automatic, or of a `const` scalar.
     pub initializer: Option<Vec<Store>>,
 }
 

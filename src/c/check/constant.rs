@@ -165,7 +165,7 @@ impl Checker<'_> {
         })
     }
 
-    /// Like gcc, lets a static initialiser read a `const` global or a compound literal.
+    /// Like gcc, lets a static initialiser read a `const` variable or a compound literal.
     fn contents_of(&self, place: ExprId) -> Option<&[Store]> {
         let ExprKind::Variable(id) = self.program.exprs[place].kind else { return None };
         let variable = &self.program.variables[id];

@@ -161,6 +161,11 @@ impl Checker<'_> {
             self.error("this storage class is only for local variables", span, "remove it");
         }
         self.refuse_cleanup(specified.attributes);
+        if &self.names[name.name] == "main" && specified.storage.is_none() {
+            let warning = Diagnostic::warning("`main` should be a function")
+                .label(name.span, "this is a variable");
+            self.report(warning.hint("a C program starts at `int main(void) { … }`"));
+        }
         let mut ty = item.ty;
         if self.types().is_variable_length(ty) {
             self.error(
@@ -258,6 +263,9 @@ impl Checker<'_> {
         let initializer = initializer.map(|initializer| self.initialize(id, initializer));
         if initializer.is_some() {
             self.uses.write(id, Span::NONE);
+        }
+        if ty.is_const && self.types().is_scalar(ty) {
+            self.program.variables[id].initializer = initializer.clone();
         }
         self.require_room(id);
         let cleanup =

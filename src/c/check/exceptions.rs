@@ -148,7 +148,7 @@ impl Checker<'_> {
                         if let Some(Exception::Typed(ty)) = exception { ty } else { Type::LONG };
                     let id = this.new_variable(Some(name), ty, Storage::Automatic, name.span);
                     this.declare(name, Binding::Variable(id));
-                    variable = this.types().is_complete(ty).then_some(id);
+                    variable = Some(id);
                 }
                 this.contents(catch.body, stmts);
             });
@@ -203,12 +203,10 @@ impl Checker<'_> {
         Exception::Typed(match self.types().kind(ty) {
             Kind::Array(element, _) => self.program.types.pointer(element),
             Kind::Function(_) => self.program.types.pointer(ty),
-            Kind::Record(_) if !self.types().is_complete(ty) => {
-                self.warn(
-                    format!("`{}` is not defined", self.spell(ty)),
-                    pattern.span,
-                    "it can be caught, but not used",
-                );
+            Kind::Record(tag) if !self.types().is_complete(ty) => {
+                let title = format!("`{}` is not defined", self.spell(ty));
+                self.warn(title, pattern.span, "it is taken to be one word, with no members");
+                self.program.types.stand_in_for(tag);
                 ty
             }
             _ => self.require_complete(ty, pattern.span),

@@ -7,6 +7,7 @@ use super::flow;
 use super::scope::Binding;
 use crate::c::Dialect;
 use crate::c::ast::{self, Declaration, Declarator, Identifier, StmtKind};
+use crate::c::messages::last_character;
 use crate::c::token::TokenKind::{Extern, Static, Void};
 use crate::c::typed::{Body, Function, FunctionId};
 use crate::c::types::{Signature, Type};
@@ -103,6 +104,16 @@ impl Checker<'_> {
     fn report_bare_statements(&mut self, first: usize, last: usize) {
         let ast = self.ast;
         let span = |index: usize| ast.stmts[ast.items[index]].span;
+        let before = first.checked_sub(1).and_then(|index| ast.declaration(ast.items[index]));
+        if let (StmtKind::Block(_), Some(Declaration { declarators, body: None, span: head, .. })) =
+            (&ast.stmts[ast.items[first]].kind, before)
+            && declarators.last().is_some_and(|last| last.declarator.parameters().is_some())
+        {
+            let semicolon = last_character(*head);
+            let error = Diagnostic::error("this `;` cuts a function off from its body")
+                .label(semicolon, "a definition has none here");
+            return self.report(error.fix("Remove the ;", semicolon, ""));
+        }
         let error = Diagnostic::error("statements must be inside a function")
             .label(span(first), "this stands outside any")
             .hint("a C program starts at `int main(void) { … }`");
@@ -245,6 +256,9 @@ impl Checker<'_> {
         self.report_uninitialised(has_labels);
 
         let is_main = &self.names[name.name] == "main";
+        if is_main && self.program.functions[id].is_static {
+            self.warn("a `static` function cannot start the program", name.span, "remove `static`");
+        }
         let needs_value = !(result.is_void() || result.is_error() || is_main || self.has_words);
         if needs_value
             && self.ast.skipped_names.is_empty()
@@ -254,10 +268,7 @@ impl Checker<'_> {
                 "`{}` can end without returning a value",
                 &self.names[name.name]
             ))
-            .label(
-                Span { start: span.end.saturating_sub(1), ..span },
-                "no `return` comes before this",
-            )
+            .label(last_character(span), "no `return` comes before this")
             .label(name.span, format!("declared to return `{}`", self.spell(result)));
             self.report(warning);
         }

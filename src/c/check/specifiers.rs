@@ -5,6 +5,7 @@ use super::attributes::Attributes;
 use super::scope::Binding;
 use crate::c::ast::{Identifier, Specifier, Specifiers, TypeOrExpr};
 use crate::c::literal::long_double;
+use crate::c::messages::last_character;
 use crate::c::token::TokenKind::{self, *};
 use crate::c::types::{Integer, Length, Type};
 use crate::diagnostics::{Diagnostic, Span};
@@ -98,10 +99,7 @@ impl Checker<'_> {
         });
         self.report(match definition.filter(|span| span.end < specifiers.span.end) {
             Some(span) => Diagnostic::error("missing `;`")
-                .label(
-                    Span { start: span.end.saturating_sub(1), ..span },
-                    "a type's definition ends with `};`",
-                )
+                .label(last_character(span), "a type's definition ends with `};`")
                 .fix("Add ;", span.after(), ";"),
             None => Diagnostic::error("this declaration names two types")
                 .label(specifiers.span, "choose one"),

@@ -19,6 +19,10 @@ impl Checker<'_> {
         let known =
             if declares { self.tags.get_innermost(name.name) } else { self.tags.get(name.name) };
         if let Some((tag, span)) = known {
+            let old = &mut self.program.types.tags[tag];
+            if old.is_stand_in && tagged.body.is_some() {
+                (old.layout, old.is_stand_in) = (None, false);
+            }
             let old = &self.types().tags[tag];
             let is_redefined =
                 tagged.body.is_some() && (old.layout.is_some() || old.underlying.is_some());

@@ -82,7 +82,7 @@ impl Lowerer<'_, '_> {
             (None, Class::Nothing) if !expr.ty.is_void() => {
                 self.zero(value_type(self.types, expr.ty))
             }
-            (None, _) => result,
+            (None, _) => self.convert(result, declared.result, expr.ty),
         }
     }
 

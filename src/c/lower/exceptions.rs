@@ -2,6 +2,7 @@
 
 use super::function::Lowerer;
 use super::shapes::value_type;
+use crate::c::messages::last_character;
 use crate::c::typed::{Exception, ExprId, Try};
 use crate::c::types::Type;
 use crate::diagnostics::Span;
@@ -21,8 +22,7 @@ impl Lowerer<'_, '_> {
             _ if self.types.is_integer(ty) && (self.types.is_signed(ty) || self.size(ty) < 8) => {
                 Payload::Integer
             }
-            // A struct that is not defined here may be large where it is thrown.
-            _ if self.types.size(ty).is_none_or(|size| size > 8) => Payload::Boxed,
+            _ if self.size(ty) > 8 => Payload::Boxed,
             _ => Payload::Other,
         };
         let (name, mangled) = self.types.exception_names(ty);
@@ -34,7 +34,7 @@ impl Lowerer<'_, '_> {
         self.out.at(span);
         let (descriptor, payload) = self.descriptor(exception);
         let word = if payload == Payload::Boxed {
-            self.out.make_box(value, self.types.size(ty).unwrap_or(0))
+            self.out.make_box(value, self.size(ty))
         } else if self.types.is_integer(ty) || self.types.is_pointer(ty) {
             self.convert(value, ty, Type::LONG)
         } else {
@@ -61,12 +61,11 @@ impl Lowerer<'_, '_> {
             body,
             guards_catches,
         });
-        let closing_brace = |block: Span| Span { start: block.end.saturating_sub(1), ..block };
 
         self.open_guard();
         let mut statement = self.out.begin_try(TryOutline { catches: catches.clone(), finally });
-        self.scope(&attempt.body, closing_brace(attempt.body_span));
-        self.out.at(closing_brace(attempt.body_span));
+        self.scope(&attempt.body, last_character(attempt.body_span));
+        self.out.at(last_character(attempt.body_span));
         for (index, catch) in attempt.catches.iter().enumerate() {
             let word = self.out.begin_catch(&mut statement, index);
             self.out.at(catch.head);
@@ -76,13 +75,13 @@ impl Lowerer<'_, '_> {
                 let (value, slot) = (self.caught_value(word, ty, is_boxed), self.local(variable));
                 self.write(value, slot, ty, None);
             }
-            self.scope(&catch.body, closing_brace(catch.body_span));
-            self.out.at(closing_brace(catch.body_span));
+            self.scope(&catch.body, last_character(catch.body_span));
+            self.out.at(last_character(catch.body_span));
         }
         if let Some((body, span)) = &attempt.finally {
             self.out.begin_finally(&mut statement);
-            self.scope(body, closing_brace(*span));
-            self.out.at(closing_brace(*span));
+            self.scope(body, last_character(*span));
+            self.out.at(last_character(*span));
         }
         self.out.end_try(statement);
         self.guards.pop();

@@ -3,6 +3,7 @@
 use super::Unit;
 use super::abi::Class;
 use crate::c::Dialect;
+use crate::c::messages::last_character;
 use crate::c::typed::{Body, ExprId, FunctionId, LabelId, Program, VariableId};
 use crate::c::types::{Type, Types};
 use crate::diagnostics::Span;
@@ -74,7 +75,7 @@ pub(super) fn define(
         lowerer.out.at(program.functions[id].span);
         lowerer.out.open_filter(allowed);
     }
-    let closing_brace = Span { start: body.span.end.saturating_sub(1), ..body.span };
+    let closing_brace = last_character(body.span);
     lowerer.scope(&body.stmts, closing_brace);
     if !lowerer.out.is_terminated() {
         lowerer.return_statement(None, closing_brace);
@@ -101,9 +102,10 @@ impl<'p> Lowerer<'_, 'p> {
     /// With no value, a function that should give one gives zero, the same on every target.
     pub fn return_statement(&mut self, value: Option<ExprId>, span: Span) {
         let value = value.map(|value| (self.evaluate(value), self.program.exprs[value].ty));
-        let value = value.filter(|(_, ty)| !ty.is_void()).map(|(value, _)| value);
+        let value = value.filter(|(_, ty)| !ty.is_void());
         self.out.at(span);
         let (ty, class) = self.result;
+        let value = value.map(|(value, from)| self.convert(value, from, ty));
         let result = match (class, value) {
             (Class::Scalar(_), Some(value)) => Some(value),
             (Class::Scalar(ty), None) => Some(self.zero(ty)),

@@ -101,14 +101,15 @@ impl Unit<'_> {
         symbol
     }
 
-    /// A function's type, except that even `void main()` gives libc an exit status.
+    /// A function's type, except that `main` gives libc an `int`, even as `void main()`.
     fn signature_of(&self, id: FunctionId) -> super::types::Signature {
         let function = &self.program.functions[id];
         let signature =
             self.program.types.signature(function.ty).expect("a function has a function's type");
-        let is_void_main = signature.result.is_void() && &self.names[function.name] == "main";
+        let is_main =
+            !self.program.types.is_record(signature.result) && &self.names[function.name] == "main";
         super::types::Signature {
-            result: if is_void_main { Type::INT } else { signature.result },
+            result: if is_main { Type::INT } else { signature.result },
             ..(*signature).clone()
         }
     }

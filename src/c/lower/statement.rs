@@ -1,6 +1,7 @@
 //! Statements, as blocks and branches.
 
 use super::function::Lowerer;
+use crate::c::messages::last_character;
 use crate::c::typed::{ExprId, FunctionId, LabelId, Loop, Stmt, StmtKind, Switch, VariableId};
 use crate::diagnostics::Span;
 use crate::ir::{self, BinaryOp, Op};
@@ -56,9 +57,7 @@ impl Lowerer<'_, '_> {
             StmtKind::DeclareArray(variable, count) => {
                 self.variable_length_array(variable, count, span)
             }
-            StmtKind::Block(ref stmts) => {
-                self.scope(stmts, Span { start: span.end.saturating_sub(1), ..span })
-            }
+            StmtKind::Block(ref stmts) => self.scope(stmts, last_character(span)),
             StmtKind::If(ref arms, ref otherwise) => self.branches(arms, otherwise.as_deref()),
             StmtKind::Loop(ref repeat) => self.repetition(repeat),
             StmtKind::Switch(ref switch) => self.switch(switch),

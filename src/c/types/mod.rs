@@ -167,6 +167,8 @@ pub struct Tag {
     /// The first typedef of a type that has no name of its own.
     pub alias: Option<Rc<str>>,
     pub is_local: bool,
+    /// Its layout is made up, and gives way to a definition.
+    pub is_stand_in: bool,
     /// A record's members, once it is defined.
     pub layout: Option<Rc<Layout>>,
     /// An enum's integer type, once it is defined.
@@ -216,7 +218,23 @@ impl Types {
     }
 
     pub fn new_tag(&mut self, keyword: TokenKind, name: Option<Rc<str>>, is_local: bool) -> TagId {
-        self.tags.push(Tag { keyword, name, alias: None, is_local, layout: None, underlying: None })
+        self.tags.push(Tag {
+            keyword,
+            name,
+            alias: None,
+            is_local,
+            is_stand_in: false,
+            layout: None,
+            underlying: None,
+        })
+    }
+
+    /// Lets a fragment catch and pass on a struct that some other file defines.
+    pub fn stand_in_for(&mut self, tag: TagId) {
+        let mut layout = LayoutBuilder::new(false, false);
+        layout.add(self, None, Type::WORD, None, 1);
+        let tag = &mut self.tags[tag];
+        (tag.layout, tag.is_local, tag.is_stand_in) = (Some(layout.finish(1).into()), false, true);
     }
 
     pub fn of_tag(&mut self, tag: TagId) -> Type {

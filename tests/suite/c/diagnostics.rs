@@ -146,6 +146,7 @@ fn fixes_mend_the_program() {
         "#include <stdio.h>\nprintf(\"hi\\n\");",
         "int main(void) { puts(\"hi\"); }",
         "bool done;",
+        "int main(void);\n{\n    return 0;\n}",
         "#include <stdio.h>\nvoid f(int n) { scanf(\"%d\", n); if (n = 1) puts(\"one\"); }",
         "struct S { int value; } *p; int f(void) { return p.value + p->vaule; }",
         "#include <studio.h>",

@@ -95,6 +95,30 @@ fn libc_never_throws_and_keeps_its_prototypes() {
 }
 
 #[test]
+fn a_fragment_may_catch_and_pass_on_undefined_classes() {
+    let llvm = compile(
+        "class B; void with_b(class B b);
+        void f() { try { g(); } catch (class A a) { with_a(a); } catch (class B b) { with_b(b); } }
+        class B { long x, y, z; };",
+    )
+    .llvm();
+    assert!(llvm.contains("catch ptr @_ZTI1A") && llvm.contains("catch ptr @_ZTI1B"), "{llvm}");
+}
+
+#[test]
+fn main_of_any_arithmetic_type_gives_an_exit_status() {
+    for (source, status) in [
+        ("double main() { const int n = 3; static int s = n; return s + 0.5; }", 3),
+        ("void main() { }", 0),
+    ] {
+        assert_eq!(
+            Case::new(Language::C, source).run(Target::Vcpu, options(Scheme::Tables, false)).status,
+            status
+        );
+    }
+}
+
+#[test]
 fn files_as_people_save_them_compile_alike() {
     let clean = "#define TWO \\\n  2\n// caf\u{e9}\nint \u{e9}t\u{e9} = TWO;\nchar *s = \"d\u{e9}j\\\n\u{e0}\";\n";
     let saved = format!(
