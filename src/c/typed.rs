@@ -195,8 +195,8 @@ impl Expr {
 pub struct Label {
     pub name: crate::ir::Name,
     /// How many guards are around it. A guard is a construct that cannot be jumped into, and may
-    /// have work to do on the way out: a part of a `try`, the scope of a variable that has a cleanup
-    /// or a variable length, or a statement expression.
+    /// have work to do on the way out: a part of a `try`, the scope of a variable that has a
+    /// cleanup or a variable length, or a statement expression.
     pub guards: usize,
 }
 

@@ -159,7 +159,12 @@ impl Checker<'_> {
             (Operator::Subtract, address, Int(bytes)) => address.offset(bytes.wrapping_neg())?,
             (Operator::Subtract, Address(left, to), Address(right, from)) => {
                 let kinds = (&self.program.exprs[left].kind, &self.program.exprs[right].kind);
-                matches!(kinds, (ExprKind::Variable(left), ExprKind::Variable(right)) if left == right).then_some(Int(to.wrapping_sub(from)))?
+                match kinds {
+                    (ExprKind::Variable(left), ExprKind::Variable(right)) if left == right => {
+                        Int(to.wrapping_sub(from))
+                    }
+                    _ => return None,
+                }
             }
             _ => return None,
         })
@@ -221,7 +226,8 @@ impl Checker<'_> {
     pub(super) fn not_constant(&mut self, what: &str, expr: ExprId) {
         let error = Diagnostic::error(format!("{what} must be a constant"))
             .label(self.span(expr), "this is known only when the program runs");
-        let is_const_variable = matches!(self.program.exprs[expr].kind, ExprKind::Load(place) if self.ty(place).is_const);
+        let kind = &self.program.exprs[expr].kind;
+        let is_const_variable = matches!(*kind, ExprKind::Load(place) if self.ty(place).is_const);
         let hint = "even a `const` variable is not a constant in C: use `#define` or `enum`";
         self.report(if is_const_variable { error.hint(hint) } else { error });
     }

@@ -78,6 +78,11 @@ impl Checker<'_> {
         is_plain && expr.as_int() == Some(0)
     }
 
+    pub(super) fn is_string_literal(&self, value: ExprId) -> bool {
+        let ExprKind::AddressOf(place) = self.program.exprs[value].kind else { return false };
+        matches!(self.program.exprs[place].kind, ExprKind::String(_))
+    }
+
     pub(super) fn require_integer(&mut self, value: ExprId, what: &str) -> Option<ExprId> {
         let ty = self.ty(value);
         if !self.types().is_integer(ty) && !ty.is_error() {
@@ -189,7 +194,7 @@ impl Checker<'_> {
                 }
             }
             (Some(_), None) if types.is_integer(to) => {
-                let is_string = matches!(self.program.exprs[value].kind, ExprKind::AddressOf(place) if matches!(self.program.exprs[place].kind, ExprKind::String(_)));
+                let is_string = self.is_string_literal(value);
                 let warning = warning("this is an address, not a number");
                 if is_string && types.is_character(to) {
                     warning.hint("one character goes in single quotes, as in `'a'`")

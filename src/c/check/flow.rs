@@ -3,7 +3,7 @@
 //! One walk carries a flag that says whether the current point can be reached. A label can be if a
 //! jump to it was; `goto` may also go backwards, which only revisits what has been reached before.
 
-use crate::c::typed::{Constant, ExprId, ExprKind, LabelId, Program, Stmt, StmtKind};
+use crate::c::typed::{ExprId, ExprKind, LabelId, Program, Stmt, StmtKind};
 use rustc_hash::FxHashSet;
 
 pub fn can_reach_end(program: &Program, body: &[Stmt]) -> bool {
@@ -74,7 +74,7 @@ impl Flow<'_> {
 
     /// Whether a condition can be zero, or with `is_zero` false, anything else.
     fn can_be(&self, condition: ExprId, is_zero: bool) -> bool {
-        !matches!(self.program.exprs[condition].constant, Some(Constant::Int(value)) if (value == 0) != is_zero)
+        self.program.exprs[condition].as_int().is_none_or(|value| (value == 0) == is_zero)
     }
 
     /// False for `exit(1)`, `assert(0)` and their like.
@@ -84,7 +84,8 @@ impl Flow<'_> {
             match exprs[expr].kind {
                 ExprKind::Unreachable => return false,
                 ExprKind::Call(callee, _) => {
-                    return !matches!(exprs[callee].kind, ExprKind::Function(id) if self.program.functions[id].attributes.noreturn);
+                    let ExprKind::Function(id) = exprs[callee].kind else { return true };
+                    return !self.program.functions[id].attributes.noreturn;
                 }
                 ExprKind::Conditional(ref arms, otherwise)
                     if arms.iter().all(|arm| !self.can_be(arm.0, false)) =>

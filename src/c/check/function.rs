@@ -56,7 +56,10 @@ impl Checker<'_> {
         else {
             return;
         };
-        let is_void = matches!(&parameters.list[..], [only] if only.specifiers.has(Void) && only.declarator.derivations.is_empty());
+        let is_void = parameters
+            .list
+            .iter()
+            .any(|each| each.specifiers.has(Void) && each.declarator.derivations.is_empty());
         let words = vec![Type::WORD; if is_void { 0 } else { parameters.list.len() }];
         let signature = Signature {
             result: Type::WORD,
@@ -202,16 +205,17 @@ impl Checker<'_> {
                 return real;
             }
         }
-        // gcc lets a `void` function follow a call that took it to return `int`.
-        if let Some(&Binding::Function(earlier)) = self.linked.get(&name)
-            && self.program.functions[earlier].is_implicit
-            && signature.result.is_void()
-        {
-            self.program.functions[earlier].ty = item.ty;
+        let mut is_prototype = signature.is_prototype;
+        if let Some(&Binding::Function(earlier)) = self.linked.get(&name) {
+            let earlier = &mut self.program.functions[earlier];
+            // gcc lets a `void` function follow a call that took it to return `int`.
+            if earlier.is_implicit && signature.result.is_void() {
+                earlier.ty = item.ty;
+            }
+            // A definition's `()` means no parameters, which an earlier prototype must agree with.
+            let earlier = self.program.types.signature(earlier.ty);
+            is_prototype |= is_definition && earlier.is_some_and(|earlier| earlier.is_prototype);
         }
-        let had_parameters = matches!(self.linked.get(&name), Some(&Binding::Function(earlier))
-            if self.types().signature(self.program.functions[earlier].ty).is_some_and(|earlier| earlier.is_prototype));
-        let is_prototype = signature.is_prototype || is_definition && had_parameters;
         let ty =
             self.program.types.function(Signature { is_prototype, ..Signature::clone(&signature) });
         self.entry_type(item.name, ty)

@@ -177,16 +177,14 @@ impl Checker<'_> {
             let Some(part) = cursor.last().and_then(|&level| self.part(level)) else {
                 return false;
             };
-            if cursor.len() > 1 || self.types().is_record(cursor[0].aggregate.ty) {
-                if let Kind::Array(_, Length::Unknown) = self.types().kind(part.ty) {
-                    let span = self.ast.initializer_span(item);
-                    self.error(
-                        "initialising a flexible array member is not supported",
-                        span,
-                        "allocate the struct with `malloc`",
-                    );
-                    return true;
-                }
+            if let Kind::Array(_, Length::Unknown) = self.types().kind(part.ty) {
+                let span = self.ast.initializer_span(item);
+                self.error(
+                    "initialising a flexible array member is not supported",
+                    span,
+                    "allocate the struct with `malloc`",
+                );
+                return true;
             }
             if value.is_none_or(|value| self.takes_whole(part.ty, value)) {
                 break part;

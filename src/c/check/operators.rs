@@ -215,14 +215,14 @@ impl Checker<'_> {
         span: Span,
     ) -> ExprId {
         let is_equality = matches!(operator, Operator::Equal | Operator::NotEqual);
-        let is_literal = |side: ExprId| matches!(self.program.exprs[side].kind, ExprKind::AddressOf(place) if matches!(self.program.exprs[place].kind, ExprKind::String(_)));
+        let has_literal = self.is_string_literal(left) || self.is_string_literal(right);
         let is_null_for = |null: ExprId, other: ExprId| {
             self.is_null_constant(null) && self.types().is_pointer(self.ty(other))
         };
         let has_null = is_null_for(left, right) || is_null_for(right, left);
         let targets = self.types().pointee(self.ty(left)).zip(self.types().pointee(self.ty(right)));
         let problem = match targets {
-            Some(_) if (is_literal(left) || is_literal(right)) && !has_null => {
+            Some(_) if has_literal && !has_null => {
                 let warning = Diagnostic::warning("this compares addresses, not text")
                     .label(span, "a string's value is where it is stored");
                 Some(warning.hint("use `strcmp(a, b) == 0` from <string.h>"))
@@ -242,11 +242,7 @@ impl Checker<'_> {
                 );
                 let warning = Diagnostic::warning(title).label(span, "the types do not match");
                 let hint = "one character goes in single quotes, as in `'a'`";
-                Some(if is_literal(left) || is_literal(right) {
-                    warning.hint(hint)
-                } else {
-                    warning
-                })
+                Some(if has_literal { warning.hint(hint) } else { warning })
             }
         };
         problem.into_iter().for_each(|problem| self.report(problem));
@@ -295,7 +291,7 @@ impl Checker<'_> {
             return self.invalid(span);
         }
         let then = self.convert(then, ty);
-        // A chain stays flat: its pointers need no conversion, and its numbers widen only a few times.
+        // A chain stays flat: pointers need no conversion, and numbers widen only a few times.
         let is_chain = matches!(self.program.exprs[otherwise].kind, ExprKind::Conditional(..));
         let needs_no_code =
             self.types().is_pointer(ty) && self.types().is_pointer(self.ty(otherwise));

@@ -108,7 +108,10 @@ impl Checker<'_> {
             self.error("a member cannot have a storage class", span, "remove this");
         }
         if member.declarators.is_empty() {
-            let is_anonymous = |each: &Specifier| matches!(each, Specifier::Record(record) if record.tag.is_none());
+            let is_anonymous = |each: &Specifier| match each {
+                Specifier::Record(record) => record.tag.is_none(),
+                _ => false,
+            };
             if !member.specifiers.list.iter().any(is_anonymous) {
                 return self.warn("this declares no member", member.span, "a name is missing");
             }

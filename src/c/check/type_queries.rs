@@ -65,7 +65,7 @@ impl Checker<'_> {
         self.arithmetic(Operator::Multiply, count, size, span)
     }
 
-    /// A type as a number of elements whose own size is fixed: `int[n][m][3]` is `n * m` of `int[3]`.
+    /// A type as a count of fixed-size elements: `int[n][m][3]` is `n * m` of `int[3]`.
     pub(super) fn element_count(&mut self, mut ty: Type, span: Span) -> (ExprId, Type) {
         let mut count = None;
         while let Kind::Array(element, length) = self.types().kind(ty)

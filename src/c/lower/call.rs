@@ -25,7 +25,7 @@ impl Lowerer<'_, '_> {
                 &self.types.signature(exprs[callee].ty).expect("the callee is a function"),
             ),
         };
-        // A call made before the prototype was seen still passes what the function turned out to take.
+        // A call above the prototype still passes what the function turned out to take.
         let mut types: Vec<Type> = arguments.iter().map(|&argument| exprs[argument].ty).collect();
         for (ty, &parameter) in types.iter_mut().zip(&declared.parameters) {
             if self.types.is_scalar(*ty) && self.types.is_scalar(parameter) {

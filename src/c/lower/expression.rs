@@ -259,7 +259,7 @@ impl Lowerer<'_, '_> {
         }
     }
 
-    /// Tests a chain's operands, going to `decided` once one settles it. Returns the last, untested.
+    /// Tests a chain's operands, going to `decided` once one settles it. The last is left over.
     fn all_but_last(&mut self, operator: Operator, chain: &[ExprId], decided: Block) -> ExprId {
         let (&last, others) = chain.split_last().expect("a chain has operands");
         for &operand in others {

@@ -1,7 +1,8 @@
 //! `va_arg`, on x86-64's `va_list`.
 //!
 //! A variadic function saves its argument registers in an area of its frame. The list says how far
-//! the integer and the float parts of that area have been read, and where the stack's arguments go on:
+//! the integer and the float parts of that area have been read, and where the stack's arguments
+//! go on:
 //!
 //! ```c
 //! if (list->gp_offset <= 40) { p = list->reg_save_area + list->gp_offset; list->gp_offset += 8; }

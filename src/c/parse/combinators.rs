@@ -1,8 +1,8 @@
 //! The small parsers from which the grammar is built.
 //!
-//! [`token`] and [`when`] only ask, and fail quietly so that another choice can be tried. [`expect`]
-//! and [`expected`] insist: they record a syntax error, after which nothing matches until a
-//! statement has recovered.
+//! [`token`] and [`when`] only ask, and fail quietly so that another choice can be tried.
+//! [`expect`] and [`expected`] insist: they record a syntax error, after which nothing matches
+//! until a statement has recovered.
 
 use super::Grammar;
 use super::recovery::Problem;

@@ -31,7 +31,7 @@ fn joined<T>(mut first: Vec<T>, second: Vec<T>) -> Vec<T> {
 
 /// specifiers = modifier* (typedef-name modifier* | (type | modifier)*)
 ///
-/// A typedef's name counts only where no type has been named yet: in `int T`, `T` is being declared.
+/// A typedef's name counts only where no type has been named yet: `int T` declares `T`.
 pub fn specifiers<'a>() -> Rule<'a, Specifiers> {
     let keyword = |test| token_if(test).map(|token| Specifier::Keyword(token.kind, token.span));
     let modifier = choice((
@@ -174,11 +174,16 @@ pub fn declaring<'a>(type_name: impl Syntax<'a, Box<TypeName>>) -> impl Syntax<'
 
 /// parameters = "(" parameter,* ("," "...")? ")" ("noexcept" | "throw" "(" type-name,* ")")?
 fn parameters<'a>() -> Rule<'a, Derivation> {
-    let untyped = when(|state, at| state.kind(at) == Identifier && !state.starts_type(at) && matches!(state.kind(at + 1), Comma | CloseParen))
-        .ignore_then(fail(Problem::Invalid(
-            "this parameter has no type",
-            "write a type before each parameter, as in `int a, int b`; old-style (K&R) definitions are not supported",
-        )));
+    let untyped = when(|state, at| {
+        state.kind(at) == Identifier
+            && !state.starts_type(at)
+            && matches!(state.kind(at + 1), Comma | CloseParen)
+    })
+    .ignore_then(fail(Problem::Invalid(
+        "this parameter has no type",
+        "write a type before each, as in `int a, int b`; old-style (K&R) \
+             definitions are not supported",
+    )));
     let parameter = unless(Ellipsis)
         .ignore_then(untyped.or(declaring(call(|grammar| &grammar.type_name))))
         .map(|parameter| *parameter);

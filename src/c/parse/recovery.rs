@@ -130,7 +130,7 @@ impl State<'_> {
                     });
                     !is_continued
                 }
-                Semicolon => !is_for_header && !(at == failed && self.is_macro_slip(at)),
+                Semicolon => !(is_for_header || at == failed && self.is_macro_slip(at)),
                 _ => false,
             };
             let goes_on = matches!(self.text(at + 1), "else" | "catch" | "finally");

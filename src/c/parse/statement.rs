@@ -70,7 +70,8 @@ pub fn statement<'a>() -> Rule<'a, StmtId> {
     let switch = token(Switch).ignore_then(parenthesised(expression())).then(body());
     let stray_else = when(|state, at| state.kind(at) == Else).ignore_then(fail(Problem::Invalid(
         "this `else` has no `if`",
-        "check for a `;` straight after the condition, or for several statements with no braces around them",
+        "check for a `;` straight after the condition, \
+         or for several statements with no braces around them",
     )));
     let with_keyword = choice((
         branches(),
@@ -92,7 +93,8 @@ pub fn statement<'a>() -> Rule<'a, StmtId> {
     block.or(node(kind)).rule()
 }
 
-/// if = "if" "(" expression ")" statement ("else" "if" "(" expression ")" statement)* ("else" statement)?
+/// if = arm ("else" arm)* ("else" statement)?
+/// arm = "if" "(" expression ")" statement
 fn branches<'a>() -> Rule<'a, StmtKind> {
     let arm = token(If).ignore_then(parenthesised(expression())).then(body());
     let otherwise = token(Else).ignore_then(body()).or_not();

@@ -204,8 +204,8 @@ impl Generator {
             self.functions.len(),
             parameters.join(", ")
         ));
-        for (place, _) in self.places[scope.0..].to_vec() {
-            self.line(format!("mix((long){place});"));
+        for (place, _) in &self.places[scope.0..] {
+            writeln!(self.text, "mix((long){place});").unwrap();
         }
         self.block(3, 1, false);
         let value = self.of_type(result);

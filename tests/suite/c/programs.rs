@@ -14,7 +14,7 @@ fn generated_programs_agree_with_gcc() {
         assert_eq!(expected.stdout.lines().count() as u64, BATCH, "{}", expected.stderr);
         // The native targets take turns, since building for them is slow.
         let turn = first / BATCH;
-        let native = if turn % 2 == 0 { Target::Gcc } else { Target::Clang };
+        let native = if turn.is_multiple_of(2) { Target::Gcc } else { Target::Clang };
         for (target, optimize) in
             [(Target::Vcpu, false), (Target::Vcpu, true), (native, turn % 4 < 2)]
         {
