@@ -55,7 +55,8 @@ function table(title, heads, rows) {
 }
 
 /** @type {(measure: string, goal: string, found: string, met: boolean) => void} */
-const report = (measure, goal, found, met) => summary.push([measure, goal, found, met ? "yes" : "**no**"]);
+const report = (measure, goal, found, met) =>
+  summary.push([measure, goal, found, met ? "yes" : "**no**"]);
 
 /** @type {(extension: string) => Program[]} */
 function programs(extension) {
@@ -100,15 +101,28 @@ async function python() {
   const [rows, optimised, plain] = [[], [], []];
   for (const program of programs(".py")) {
     const peer = await measure(program, () => call("pyodide", program.source));
-    const [fast, slow] = [await ours(program, "python", true), await ours(program, "python", false)];
+    const [fast, slow] = [
+      await ours(program, "python", true),
+      await ours(program, "python", false),
+    ];
     const [ratio, plainRatio] = [peer.ms / fast.ms, peer.ms / slow.ms];
-    const figures = [whole(peer.ms), whole(fast.ms), times(ratio), whole(slow.ms), times(plainRatio)];
+    const figures = [
+      whole(peer.ms),
+      whole(fast.ms),
+      times(ratio),
+      whole(slow.ms),
+      times(plainRatio),
+    ];
     rows.push([program.name, ...figures, whole(fast.steps / 1e6)]);
     if (isHello(program)) continue;
     optimised.push(ratio);
     plain.push(plainRatio);
   }
-  table("Python, in ms", ["Program", "Pyodide", "-O1", "Ratio", "-O0", "Ratio", "Million steps"], rows);
+  table(
+    "Python, in ms",
+    ["Program", "Pyodide", "-O1", "Ratio", "-O0", "Ratio", "Million steps"],
+    rows,
+  );
   const [mean, worst] = [geometricMean(optimised), Math.min(...optimised)];
   const found = `${times(mean)}, worst ${times(worst)}`;
   report("Python against Pyodide", "5×, none under 2×", found, mean >= 5 && worst >= 2);
@@ -120,13 +134,21 @@ async function c() {
   for (const program of programs(".c")) {
     const peer = async (/** @type {string} */ level) =>
       (await measure(program, () => call("clang", { source: program.source, level }))).ms;
-    const [quick, thorough, own] = [await peer("-O0"), await peer("-O2"), await ours(program, "c", true)];
+    const [quick, thorough, own] = [
+      await peer("-O0"),
+      await peer("-O2"),
+      await ours(program, "c", true),
+    ];
     const ratio = Math.min(quick, thorough) / own.ms;
     const figures = [whole(quick), whole(thorough), whole(own.ms), times(ratio)];
     rows.push([program.name, ...figures, whole(own.steps / 1e6)]);
     if (!isHello(program)) ratios.push(ratio);
   }
-  table("C, in ms", ["Program", "clang -O0", "clang -O2", "Landingpad", "Ratio", "Million steps"], rows);
+  table(
+    "C, in ms",
+    ["Program", "clang -O0", "clang -O2", "Landingpad", "Ratio", "Million steps"],
+    rows,
+  );
   const [mean, worst] = [geometricMean(ratios), Math.min(...ratios)];
   const found = `${times(mean)}, worst ${times(worst)}`;
   report("C against clang in wasm", "2×, none under 0.5×", found, mean >= 2 && worst >= 0.5);
@@ -143,10 +165,17 @@ async function simulator() {
     const source = readFileSync(join(folder, `${name}.asm`), "utf8");
     const program = { name, expected: readFileSync(join(folder, `${name}.asm.out`), "utf8") };
     const peer = await measure(program, () => call("v86", image));
-    const own = await measure(program, () => call("landingpad", { source, language: "asm", optimize: true }));
+    const own = await measure(program, () =>
+      call("landingpad", { source, language: "asm", optimize: true }),
+    );
     const [peerRate, ownRate] = [peer.steps / peer.ms / 1000, own.steps / own.ms / 1000];
     rows.push([name, whole(peerRate), whole(ownRate), times(ownRate / peerRate)]);
-    report(`Instructions a second against v86: ${name}`, "2×", times(ownRate / peerRate), ownRate >= 2 * peerRate);
+    report(
+      `Instructions a second against v86: ${name}`,
+      "2×",
+      times(ownRate / peerRate),
+      ownRate >= 2 * peerRate,
+    );
   }
   table("Million instructions a second", ["Program", "v86", "Landingpad", "Ratio"], rows);
 }
@@ -155,8 +184,12 @@ const LANGUAGES = /** @type {const} */ (["c", "python"]);
 
 async function edit() {
   for (const language of LANGUAGES) {
-    const sources = Array.from({ length: 60 }, (_, n) => generate(language, 300, "many functions", n));
-    const ms = median((await call("views", { sources, language, optimize: false })).times.slice(30));
+    const sources = Array.from({ length: 60 }, (_, n) =>
+      generate(language, 300, "many functions", n),
+    );
+    const ms = median(
+      (await call("views", { sources, language, optimize: false })).times.slice(30),
+    );
     report(`An edit of 300 lines: ${language}`, "16 ms", `${ms.toFixed(1)} ms`, ms <= 16);
   }
 }
@@ -169,8 +202,18 @@ async function page() {
   const ratio = peer.sincePageStart / ms;
   const found = `${times(ratio)}: ${whole(ms)} ms against ${whole(peer.sincePageStart)}`;
   report("Cold page to first output, against Pyodide", "5×", found, ratio >= 5);
-  report("Download before first output", "900 KB", `${whole(gzippedBytes / 1000)} KB`, gzippedBytes <= 900e3);
-  report("A tab's memory on a small program", "100 MB", `${whole(memoryBytes / 1e6)} MB`, memoryBytes <= 100e6);
+  report(
+    "Download before first output",
+    "900 KB",
+    `${whole(gzippedBytes / 1000)} KB`,
+    gzippedBytes <= 900e3,
+  );
+  report(
+    "A tab's memory on a small program",
+    "100 MB",
+    `${whole(memoryBytes / 1e6)} MB`,
+    memoryBytes <= 100e6,
+  );
 }
 
 async function scaling() {
@@ -184,13 +227,28 @@ async function scaling() {
       };
       const [small, large] = [await cost(1000, 8), await cost(10_000, 2)];
       const [time, memory] = [large.ms / small.ms, large.bytes / small.bytes];
-      rows.push([`${language}, ${shape}`, whole(small.ms), whole(large.ms), times(time), times(memory)]);
+      rows.push([
+        `${language}, ${shape}`,
+        whole(small.ms),
+        whole(large.ms),
+        times(time),
+        times(memory),
+      ]);
       growth.push(time, memory);
     }
   }
-  table("Ten times the lines", ["Program", "1,000 lines, ms", "10,000 lines, ms", "Time", "Memory"], rows);
+  table(
+    "Ten times the lines",
+    ["Program", "1,000 lines, ms", "10,000 lines, ms", "Time", "Memory"],
+    rows,
+  );
   const worst = Math.max(...growth);
-  report("10,000 lines against 1,000, time and memory", "at most 12×", `worst ${times(worst)}`, worst <= 12);
+  report(
+    "10,000 lines against 1,000, time and memory",
+    "at most 12×",
+    `worst ${times(worst)}`,
+    worst <= 12,
+  );
 }
 
 async function cli() {
@@ -212,7 +270,8 @@ async function cli() {
 const PARTS = { python, c, simulator, edit, page, scaling, cli };
 
 const unknown = chosen.find((name) => !(name in PARTS));
-if (unknown) fail(`There is no part "${unknown}". The parts are: ${Object.keys(PARTS).join(", ")}.`);
+if (unknown)
+  fail(`There is no part "${unknown}". The parts are: ${Object.keys(PARTS).join(", ")}.`);
 console.log(`Chromium ${browser.version()}, ${cpus().length} threads of ${cpus()[0]?.model}.\n`);
 for (const [name, part] of Object.entries(PARTS)) {
   if (chosen.length === 0 || chosen.includes(name)) await part();

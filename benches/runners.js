@@ -38,7 +38,9 @@ export async function views({ sources, ...options }) {
   const bytesBefore = memory.buffer.byteLength;
   const times = [];
   for (const source of sources) {
-    const { value, ms } = await timed(() => compile(source, { ...options, views: ["llvm", "asm"] }));
+    const { value, ms } = await timed(() =>
+      compile(source, { ...options, views: ["llvm", "asm"] }),
+    );
     if (!value.ok) throw new Error(JSON.stringify(value.diagnostics[0]));
     times.push(ms);
   }
@@ -49,7 +51,9 @@ export async function views({ sources, ...options }) {
 export async function pyodide(source) {
   let output = "";
   const { loadPyodide } = await import(`${PEERS}/pyodide/pyodide.mjs`);
-  const python = await loadPyodide({ stdout: (/** @type {string} */ line) => (output += `${line}\n`) });
+  const python = await loadPyodide({
+    stdout: (/** @type {string} */ line) => (output += `${line}\n`),
+  });
   const { ms } = await timed(() => python.runPython(source));
   return { ms, output, sincePageStart: performance.now() };
 }
@@ -62,7 +66,9 @@ export async function clang({ source, level }) {
   await runClang(["clang", "--version"], {}, quiet);
 
   let output = "";
-  const console = ConsoleStdout.lineBuffered((/** @type {string} */ line) => (output += `${line}\n`));
+  const console = ConsoleStdout.lineBuffered(
+    (/** @type {string} */ line) => (output += `${line}\n`),
+  );
   const wasi = new WASI([], [], [console, console, console], { debug: false });
   const { ms } = await timed(async () => {
     const command = ["clang", "-std=c99", level, "main.c", "-o", "main.wasm"];
@@ -95,5 +101,9 @@ export async function v86(image) {
   });
   const [start = 0, end = 0] = marks;
   const [answer] = new Int32Array(emulator.read_memory(0x200000, 4).slice().buffer);
-  return { ms: end - start, output: `${answer}\n`, steps: emulator.get_instruction_counter() >>> 0 };
+  return {
+    ms: end - start,
+    output: `${answer}\n`,
+    steps: emulator.get_instruction_counter() >>> 0,
+  };
 }

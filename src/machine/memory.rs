@@ -36,15 +36,36 @@ pub(super) struct Memory {
     pub dirty: Vec<u8>,
 }
 
+fn capacity_for(size: usize) -> usize {
+    if size <= FIRST_CAPACITY { FIRST_CAPACITY } else { (GUEST_MEMORY_BYTES + SLACK) as usize }
+}
+
+/// A native allocator maps zeros without touching them, and grows a block without copying it.
+#[cfg(not(target_arch = "wasm32"))]
+fn zeros(size: usize) -> Vec<u8> {
+    vec![0; size]
+}
+
+/// Wasm's allocator does neither. So room is claimed at once, and only memory that has been used
+/// before is cleared: most of the stack then costs nothing.
+#[cfg(target_arch = "wasm32")]
+fn zeros(size: usize) -> Vec<u8> {
+    let used_before = core::arch::wasm32::memory_size::<0>() << 16;
+    let mut bytes = Vec::<u8>::with_capacity(capacity_for(size));
+    // The allocator may have left a record just past the old end of memory.
+    let stale = (used_before + PAGE_BYTES).saturating_sub(bytes.as_ptr().addr()).min(size);
+    // SAFETY: `size` is within the capacity, and wasm's memory grows with zeros.
+    unsafe {
+        bytes.as_mut_ptr().write_bytes(0, stale);
+        bytes.set_len(size);
+    }
+    bytes
+}
+
 impl Memory {
     pub fn new(layout: Layout) -> Memory {
         let size = (layout.heap.end + SLACK - layout.text.start) as usize;
-        // A native allocator maps zeros for free and grows a block without copying it. Wasm's
-        // does neither, so there the room is claimed first.
-        let bytes = if cfg!(target_arch = "wasm32") { Vec::new() } else { vec![0; size] };
-        let mut memory = Memory { layout, bytes, dirty: Vec::new() };
-        memory.set_heap_end(memory.layout.heap.end);
-        memory
+        Memory { layout, bytes: zeros(size), dirty: Vec::new() }
     }
 
     pub fn start(&self) -> u64 {
@@ -70,9 +91,7 @@ impl Memory {
         self.layout.heap.end = end;
         let size = (end + SLACK - self.start()) as usize;
         if size > self.bytes.capacity() {
-            let largest = (GUEST_MEMORY_BYTES + SLACK) as usize;
-            let capacity = if size <= FIRST_CAPACITY { FIRST_CAPACITY } else { largest };
-            self.bytes.reserve_exact(capacity - self.bytes.len());
+            self.bytes.reserve_exact(capacity_for(size) - self.bytes.len());
         }
         // Unlike `resize`, this is quick in a build that is optimised for size.
         while let Some(missing @ 1..) = size.checked_sub(self.bytes.len()) {

@@ -5,6 +5,7 @@
 
 mod limits;
 mod programs;
+mod translator;
 
 use js_sys::{JSON, Reflect, Uint8Array};
 use landingpad::wasm::{Playground, Session};

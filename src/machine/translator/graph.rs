@@ -2,7 +2,7 @@
 //! without following calls.
 //!
 //! Some places are left out, and an edge to one goes back to the interpreter: breakpoints, what cannot
-//! be decoded, what lies past a size limit, and paths that can only end in a trap. The last are a
+//! be decoded, what lies past a size limit, and unused paths that can only end in a trap. The last are a
 //! program's error paths, which are many and rarely run.
 
 use crate::isa::semantics::{MicroOp, Value};
@@ -44,19 +44,20 @@ pub(super) struct Graph {
 }
 
 impl Graph {
-    /// The graph from `root`, unless it is empty. Every instruction met is added to `covered`.
-    pub fn discover(code: &mut Code, root: u64, covered: &mut FxHashSet<u64>) -> Option<Graph> {
-        let mut search = Search {
-            code,
-            found: FxHashMap::default(),
-            leaders: vec![root],
-            traps: Vec::new(),
-            table_span: 0,
-        };
+    /// The graph from `root`, unless it is empty. It ends wherever `hands_over` holds. `executed` has
+    /// the jumps and calls that have run.
+    pub fn discover(
+        code: &mut Code,
+        root: u64,
+        executed: &FxHashSet<u64>,
+        hands_over: &dyn Fn(u64) -> bool,
+    ) -> Option<Graph> {
+        let (found, leaders) = (FxHashMap::default(), vec![root]);
+        let mut search =
+            Search { code, hands_over, found, leaders, traps: Vec::new(), table_span: 0 };
         search.explore();
-        covered.extend(search.found.keys().chain(&search.traps));
         let whole = search.cut(&FxHashSet::default());
-        let graph = search.cut(&whole.doomed(&search.traps));
+        let graph = search.cut(&whole.doomed(&search.traps, executed));
         (!graph.nodes.is_empty()).then_some(graph)
     }
 
@@ -68,15 +69,16 @@ impl Graph {
         self.nodes.iter().map(|node| node.instructions.len()).sum()
     }
 
-    /// The addresses of the nodes from which every path soon reaches one of the traps.
-    fn doomed(&self, traps: &[u64]) -> FxHashSet<u64> {
+    /// The addresses of the nodes from which every path soon reaches one of the traps, unless they have run.
+    fn doomed(&self, traps: &[u64], executed: &FxHashSet<u64>) -> FxHashSet<u64> {
         let mut doomed: FxHashSet<u64> = traps.iter().copied().collect();
         let mut suspects: Vec<NodeId> = (0..self.nodes.len()).collect();
         while let Some(suspect) = suspects.pop() {
             let node = &self.nodes[suspect];
             let hopeless = !node.targets.is_empty()
                 && node.targets.iter().all(|target| doomed.contains(target));
-            if hopeless && doomed.insert(node.address()) {
+            let has_run = || node.instructions.iter().any(|it| executed.contains(&it.address));
+            if hopeless && !has_run() && doomed.insert(node.address()) {
                 suspects.extend(&node.predecessors);
             }
         }
@@ -86,6 +88,7 @@ impl Graph {
 
 struct Search<'a> {
     code: &'a mut Code,
+    hands_over: &'a dyn Fn(u64) -> bool,
     found: FxHashMap<u64, (Rc<Instruction>, Targets)>,
     /// The addresses that start a node. Some appear more than once.
     leaders: Vec<u64>,
@@ -119,6 +122,7 @@ impl Search<'_> {
         if self.found.contains_key(&address)
             || self.found.len() >= MAX_STEPS
             || self.code.breakpoints.contains(&address)
+            || (self.hands_over)(address)
         {
             return None;
         }

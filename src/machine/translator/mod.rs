@@ -30,8 +30,9 @@ const PATIENCE: u64 = 100_000;
 /// A function is hot once it has run this many steps, plus some for each byte of its code.
 const HOT_STEPS: u64 = 500;
 const HOT_STEPS_PER_BYTE: u64 = 1;
-/// A block that its function's translation left out, such as a handler, needs this many.
-const HOT_STRAY_STEPS: u64 = 50_000;
+/// A *stray* is a block that is still interpreted after its function has been translated, such as an
+/// exception handler. It is translated on its own once it has run this many times.
+const HOT_STRAY_ENTRIES: u64 = 2_000;
 /// The most fuel for one entry. It also bounds the wasm stack: see [`control`].
 const SLICE: u64 = 1 << 20;
 /// With less fuel than this, entering translated code is not worth it.
@@ -70,9 +71,8 @@ struct Translations {
     functions: Vec<u32>,
     /// The function and label for each address at which the interpreter can hand over.
     entries: FxHashMap<u64, (u32, u32)>,
-    /// The addresses from which a graph has been built, and of all instructions in those graphs.
+    /// The addresses from which a graph has been built.
     roots: FxHashSet<u64>,
-    covered: FxHashSet<u64>,
     /// The most steps that can run between two checks of the fuel.
     margin: u64,
     /// Where guest memory lay in ours when these were made.
@@ -158,10 +158,10 @@ impl Machine {
             0 => self.cpu.slots[usize::from(slot::RA)],
             pc_plus_one => pc_plus_one as u64 - 1,
         };
-        if let Some(translator) = &mut self.translator {
-            translator.steps += used;
-        }
-        Stop::Interpreter
+        let Some(translator) = &mut self.translator else { return Stop::Interpreter };
+        translator.steps += used;
+        let can_go_on = used > 0 && translator.done.entries.contains_key(&self.cpu.pc);
+        if can_go_on { Stop::Translated } else { Stop::Interpreter }
     }
 
     pub(super) fn forget_translations(&mut self) {
@@ -181,19 +181,28 @@ impl Machine {
         let Some(mut translator) = self.translator.take() else { return };
         translator.done.memory = memory;
         translator.done.functions.resize(self.code.size(), 0);
-        let graphs = self.hot_graphs(&mut translator.done);
+        let blocks = self.interpreter.blocks.iter().filter(|block| block.entries > 0);
+        let executed = blocks.map(|block| block.last).collect();
+        let mut graphs = Vec::new();
+        for (root, is_stray) in self.hot_roots(&translator.done) {
+            translator.done.roots.insert(root);
+            let entries = &translator.done.entries;
+            let hands_over = |address| is_stray && entries.contains_key(&address);
+            graphs.extend(Graph::discover(&mut self.code, root, &executed, &hands_over));
+        }
         translator.interpreted = 0;
         translator.patience =
             if graphs.is_empty() { (2 * translator.patience).min(16 * PATIENCE) } else { PATIENCE };
         if !graphs.is_empty() {
-            self.install(&graphs, &mut translator);
+            self.install(&graphs, executed, &mut translator);
         }
         self.translator = Some(translator);
     }
 
-    /// The graph of each hot function that has none yet.
-    fn hot_graphs(&mut self, done: &mut Translations) -> Vec<Graph> {
-        let (code, blocks) = (&mut self.code, &self.interpreter.blocks);
+    /// Where to translate from: the start of each newly hot function, and the hottest stray of any
+    /// other. The flag tells the strays.
+    fn hot_roots(&mut self, done: &Translations) -> Vec<(u64, bool)> {
+        let (code, blocks) = (&self.code, &mut self.interpreter.blocks);
         let callees =
             blocks.iter().filter_map(|block| match code.decoded(block.last)?.callee()? {
                 Value::Constant(address) => code.offset(address).map(|_| address),
@@ -206,41 +215,39 @@ impl Machine {
         starts.sort_unstable();
         starts.dedup();
 
-        let (mut heat, mut strays) = (vec![0; starts.len()], Vec::new());
-        for block in blocks {
-            let steps = block.entries * u64::from(block.steps);
-            let function = starts.partition_point(|&start| start <= block.address) - 1;
-            heat[function] += steps;
-            if steps >= HOT_STRAY_STEPS {
-                strays.push(block.address);
+        // For each function, its steps, and the steps and address of its busiest block.
+        let mut heat = vec![(0, (0, 0)); starts.len()];
+        let function_of = |address| starts.partition_point(|&start| start <= address) - 1;
+        for block in blocks.iter() {
+            let (total, busiest) = &mut heat[function_of(block.address)];
+            *total += block.entries * u64::from(block.steps);
+            if !done.entries.contains_key(&block.address) && !done.roots.contains(&block.address) {
+                // Among blocks that run equally often, the others are likely to follow the first.
+                *busiest = (block.entries, !block.address).max(*busiest);
             }
         }
-        let is_hot = |(range, steps): &(&[u64], u64)| {
-            *steps >= HOT_STEPS + HOT_STEPS_PER_BYTE * (range[1] - range[0])
-        };
-        let functions =
-            starts.windows(2).zip(heat).filter(is_hot).map(|(range, _)| (range[0], true));
-
-        let mut graphs = Vec::new();
-        for (root, is_function) in
-            functions.chain(strays.into_iter().map(|address| (address, false)))
-        {
-            if (is_function || !done.covered.contains(&root)) && done.roots.insert(root) {
-                graphs.extend(Graph::discover(code, root, &mut done.covered));
+        let mut roots = Vec::new();
+        for (range, (total, (entries, stray))) in starts.windows(2).zip(&mut heat) {
+            let is_new = !done.roots.contains(&range[0]);
+            if is_new && *total >= HOT_STEPS + HOT_STEPS_PER_BYTE * (range[1] - range[0]) {
+                roots.push((range[0], false));
+            } else if !is_new && *entries >= HOT_STRAY_ENTRIES {
+                roots.push((!*stray, true));
+            } else {
+                *total = 0;
             }
         }
-        graphs
+        // What is about to be translated starts counting afresh.
+        for block in blocks.iter_mut().filter(|block| heat[function_of(block.address)].0 > 0) {
+            block.entries = block.entries.min(1);
+        }
+        roots
     }
 
-    fn install(&mut self, graphs: &[Graph], translator: &mut Translator) {
+    fn install(&mut self, graphs: &[Graph], executed: FxHashSet<u64>, translator: &mut Translator) {
         let Translator { engine, context, done, .. } = translator;
-        let calls_made = self
-            .interpreter
-            .blocks
-            .iter()
-            .filter(|block| block.entries > 0)
-            .map(|block| block.last);
         let target = Target {
+            binary: &self.code.binary,
             layout: &self.memory.layout,
             memory: done.memory,
             dirty: (!self.memory.dirty.is_empty())
@@ -253,7 +260,7 @@ impl Machine {
             serve_port: (serve_port as *const ()).expose_provenance(),
             installed: &done.functions,
             in_module: graphs.iter().map(Graph::root).zip(0..).collect(),
-            executed: calls_made.collect(),
+            executed,
         };
         let (module, labels) = module::write(graphs, &target);
         let Some(first) = engine.install(&module, graphs.len() as u32) else { return };

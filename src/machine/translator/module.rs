@@ -3,11 +3,12 @@
 use super::control;
 use super::graph::Graph;
 use crate::machine::memory::Layout;
+use crate::toolchain::Binary;
 use rustc_hash::{FxHashMap, FxHashSet};
 use wasm_encoder::ValType::{I32, I64};
 use wasm_encoder::{
     BranchHints, CodeSection, ConstExpr, ElementSection, Elements, FunctionSection, GlobalType,
-    ImportSection, MemoryType, Module, RefType, TableType, TypeSection,
+    ImportSection, MemoryType, Module, NameMap, NameSection, RefType, TableType, TypeSection,
 };
 
 /// The module's two function types, by index.
@@ -16,6 +17,7 @@ pub(super) const PORT_FUNCTION: u32 = 1;
 
 /// The machine that the code is for. Each `usize` is an address in our own memory.
 pub(super) struct Target<'a> {
+    pub binary: &'a Binary,
     pub layout: &'a Layout,
     pub memory: usize,
     /// The marks for pages, while recording.
@@ -62,13 +64,15 @@ pub(super) fn write(graphs: &[Graph], target: &Target) -> (Vec<u8>, Vec<Vec<(u64
 
     let (mut functions, mut hints, mut code) =
         (FunctionSection::new(), BranchHints::new(), CodeSection::new());
-    let mut labels = Vec::new();
+    let (mut labels, mut names) = (Vec::new(), NameMap::new());
     for (graph, index) in graphs.iter().zip(0..) {
         let translation = control::translate(graph, target);
         functions.function(GUEST_FUNCTION);
         hints.function_hints(index, translation.hints);
         code.function(&translation.function);
         labels.push(translation.labels);
+        let offset = (graph.root() - target.layout.text.start) as u32;
+        names.append(index, target.binary.function_at(offset).map_or("guest", |it| &it.name));
     }
 
     let mut elements = ElementSection::new();
@@ -77,6 +81,9 @@ pub(super) fn write(graphs: &[Graph], target: &Target) -> (Vec<u8>, Vec<Vec<(u64
 
     let mut module = Module::new();
     module.section(&types).section(&imports).section(&functions).section(&elements);
-    module.section(&hints).section(&code);
+    // With these, a browser's profiler shows the guest's own function names.
+    let mut name_section = NameSection::new();
+    name_section.functions(&names);
+    module.section(&hints).section(&code).section(&name_section);
     (module.finish(), labels)
 }
