@@ -21,7 +21,7 @@ static PyAttribute **link_to(PyAttribute **list, PyName *name) {
     return list;
 }
 
-static PyValue find_member(PyClass *type, PyName *name) {
+OUT_OF_LINE static PyValue find_member(PyClass *type, PyName *name) {
     for (PyClass *owner = type; owner->special_methods; owner = owner->base) {
         PyAttribute *attribute = *link_to(&owner->attributes, name);
         if (attribute)
@@ -35,7 +35,7 @@ static PyValue find_member(PyClass *type, PyName *name) {
 }
 
 // NULL if the instance has no slot of that name.
-static PyValue *find_slot(PyInstance *instance, PySite *site) {
+INLINE PyValue *find_slot(PyInstance *instance, PySite *site) {
     long slot = py_slot_of(instance->type, site->name);
     if (slot < 0)
         return NULL;
@@ -45,7 +45,7 @@ static PyValue *find_slot(PyInstance *instance, PySite *site) {
 }
 
 // What is found without the help of the object's class, and so is never bound to the object.
-static PyValue find_own(PyValue object, PySite *site) {
+OUT_OF_LINE static PyValue find_own(PyValue object, PySite *site) {
     if (has_layout(object, PY_LAYOUT_CLASS))
         return find_member(AS_CLASS(object), site->name);
     if (!is_instance(object))
@@ -68,7 +68,7 @@ static PyValue bind_member(PyValue member, PyValue self) {
     return py_binds_self(member) ? py_method_new(AS_FUNCTION(member), self) : member;
 }
 
-PyValue py_get_attribute_or(PyValue object, PySite *site, PyValue fallback) {
+OUT_OF_LINE PyValue py_get_attribute_or(PyValue object, PySite *site, PyValue fallback) {
     PyValue value = find_own(object, site);
     if (value.tag == PY_ABSENT)
         value = bind_member(find_member(py_class_of(object), site->name), object);
@@ -78,6 +78,9 @@ PyValue py_get_attribute_or(PyValue object, PySite *site, PyValue fallback) {
 }
 
 PyValue py_get_attribute(PyValue object, PySite *site) {
+    PyValue *slot = is_instance(object) ? find_slot(AS_INSTANCE(object), site) : NULL;
+    if (slot && slot->tag != PY_ABSENT)
+        return *slot;
     PyValue value = py_get_attribute_or(object, site, ABSENT);
     if (value.tag == PY_ABSENT)
         raise_no_attribute(object, site->name->text);
@@ -141,7 +144,7 @@ static PyAttribute **attributes_to_change(PyValue object, PyName *name) {
 }
 
 // PY_ABSENT deletes.
-static void change_attribute(PyValue object, PySite *site, PyValue value) {
+OUT_OF_LINE static void change_attribute(PyValue object, PySite *site, PyValue value) {
     PyName *name = site->name;
     PyValue *slot = is_instance(object) ? find_slot(AS_INSTANCE(object), site) : NULL;
     PyAttribute **link = slot ? NULL : link_to(attributes_to_change(object, name), name);
@@ -163,7 +166,11 @@ static void change_attribute(PyValue object, PySite *site, PyValue value) {
 }
 
 void py_set_attribute(PyValue object, PySite *site, PyValue value) {
-    change_attribute(object, site, value);
+    PyValue *slot = is_instance(object) ? find_slot(AS_INSTANCE(object), site) : NULL;
+    if (slot)
+        *slot = value;
+    else
+        change_attribute(object, site, value);
 }
 
 void py_delete_attribute(PyValue object, PySite *site) {
@@ -200,6 +207,18 @@ OUT_OF_LINE static PyValue find_and_call_method(PySite *site, PyValue *arguments
     return py_call_member(member, arguments, count, keywords);
 }
 
+// The built-in method that the receiver's own class has, if `count` arguments suit it.
+INLINE PyFunction *plain_builtin_method(PyName *name, PyValue self, long count) {
+    PyClass *type = self.tag == PY_STRING ? &py_str_class : py_class_of(self);
+    for (PyFunction *const *method = name->builtins; *method; method++) {
+        const PySignature *signature = (*method)->signature;
+        if (signature->owner == type && count >= signature->required &&
+            count <= signature->positional && !signature->has_rest)
+            return *method;
+    }
+    return NULL;
+}
+
 PyValue py_call_method(PySite *site, PyValue *arguments, long count, const char *const *keywords) {
     if (arguments[0].tag == PY_OBJECT && site->function) {
         PyClass *type = AS_OBJECT(arguments[0])->type;
@@ -212,6 +231,11 @@ PyValue py_call_method(PySite *site, PyValue *arguments, long count, const char 
             return py_call_function(cached->function, arguments, count, keywords);
         }
     }
+    PyFunction *builtin = site->name->builtins && !keywords
+                              ? plain_builtin_method(site->name, arguments[0], count)
+                              : NULL;
+    if (builtin)
+        return py_invoke_builtin(builtin, arguments, count);
     return find_and_call_method(site, arguments, count, keywords);
 }
 

@@ -93,6 +93,17 @@ INLINE PyValue invoke_function(PyFunction *function, PyValue *arguments) {
     return ((PyValue (*)(PyValue *))function->code)(arguments);
 }
 
+PyValue py_invoke_builtin(PyFunction *function, PyValue *arguments, long count) {
+    if (count == function->parameter_count)
+        return invoke_function(function, arguments);
+    PyValue padded[FEW_ARGUMENTS];
+    for (long i = 0; i < function->parameter_count; i++)
+        padded[i] = ABSENT;
+    for (long i = 0; i < count; i++)
+        padded[i] = arguments[i];
+    return invoke_function(function, padded);
+}
+
 static const char *plural(long count) {
     return count == 1 ? "" : "s";
 }
@@ -201,6 +212,10 @@ PyValue py_call_function(PyFunction *function, PyValue *arguments, long count,
                          const char *const *keywords) {
     if (!keywords && py_takes_exactly(function, count))
         return invoke_function(function, arguments);
+    const PySignature *signature = function->signature;
+    if (signature->is_builtin && !keywords && !signature->owner && !signature->has_rest &&
+        count >= signature->required && count <= signature->positional)
+        return py_invoke_builtin(function, arguments, count);
     return bind_and_invoke(function, arguments, count, keywords);
 }
 

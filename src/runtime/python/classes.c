@@ -20,8 +20,9 @@ static void *allocate_cleared(long contents, long size) {
 }
 
 long py_slot_of(PyClass *type, PyName *name) {
-    for (long slot = 0; type->slot_names && slot < type->slot_count; slot++)
-        if (type->slot_names[slot] == name)
+    PyName **names = type->slot_names;
+    for (long slot = 0, count = names ? type->slot_count : 0; slot < count; slot++)
+        if (names[slot] == name)
             return slot;
     return -1;
 }

@@ -44,7 +44,7 @@ static long order_of_int_and_float(long integer, double number) {
     return (integer > (long)number) - (integer < (long)number);
 }
 
-static long compare_numbers(PyValue left, PyValue right, long comparison) {
+OUT_OF_LINE static long compare_numbers(PyValue left, PyValue right, long comparison) {
     double a = as_real(left), b = as_real(right);
     long order;
     if (a != a || b != b)
@@ -64,25 +64,43 @@ static long is_equality(long comparison) {
     return comparison == PY_EQUAL || comparison == PY_NOT_EQUAL;
 }
 
+// PY_ABSENT if the items are equal.
+OUT_OF_LINE static PyValue compare_items(PyValue a, PyValue b, long comparison) {
+    PyValue result = ABSENT;
+    py_enter(NONE, "in comparison");
+    if (!py_equal(a, b))
+        result = is_equality(comparison) ? bool_value(comparison == PY_NOT_EQUAL)
+                                         : py_compare(a, b, comparison);
+    py_leave();
+    return result;
+}
+
 // The first items that differ decide. Comparing them may run code that changes the lists.
-PyValue py_compare_sequences(PyValue left, PyValue right, long comparison) {
+OUT_OF_LINE PyValue py_compare_sequences(PyValue left, PyValue right, long comparison) {
     if (is_equality(comparison) && left.tag == PY_LIST && length_of(left) != length_of(right))
         return bool_value(comparison == PY_NOT_EQUAL);
-    for (long i = 0; i < length_of(left) && i < length_of(right); i++) {
-        PyValue a = items_of(left)[i], b = items_of(right)[i];
-        if (is_same(a, b))
-            continue;
-        if (a.tag == PY_INT && b.tag == PY_INT)
-            return bool_value(py_order_satisfies(a.payload < b.payload ? -1 : 1, comparison));
-        py_enter(NONE, "in comparison");
-        PyValue result = py_equal(a, b)            ? ABSENT
-                         : is_equality(comparison) ? bool_value(comparison == PY_NOT_EQUAL)
-                                                   : py_compare(a, b, comparison);
-        py_leave();
-        if (result.tag != PY_ABSENT)
-            return result;
+    for (long i = 0;; i++) {
+        PyValue *a = items_of(left), *b = items_of(right);
+        long order = length_of(left) - length_of(right),
+             shared = order < 0 ? length_of(left) : length_of(right);
+        while (i < shared && a[i].payload == b[i].payload && a[i].tag == b[i].tag)
+            i++;
+        if (i < shared) {
+            long tags = a[i].tag | b[i].tag;
+            if (tags == PY_INT) {
+                order = a[i].payload < b[i].payload ? -1 : 1;
+            } else if (tags == PY_STRING) {
+                if ((order = py_string_order(AS_STRING(a[i]), AS_STRING(b[i]))) == 0)
+                    continue;
+            } else {
+                PyValue result = compare_items(a[i], b[i], comparison);
+                if (result.tag == PY_ABSENT)
+                    continue;
+                return result;
+            }
+        }
+        return bool_value(py_order_satisfies(order, comparison));
     }
-    return bool_value(py_order_satisfies(length_of(left) - length_of(right), comparison));
 }
 
 static long are_ranges_equal(PyRange *left, PyRange *right) {
@@ -90,7 +108,7 @@ static long are_ranges_equal(PyRange *left, PyRange *right) {
            (left->length <= 1 || left->step == right->step);
 }
 
-static PyValue ask_to_compare(PyValue self, PyValue other, long comparison) {
+OUT_OF_LINE static PyValue ask_to_compare(PyValue self, PyValue other, long comparison) {
     if (operations_of(self)->compare)
         return operations_of(self)->compare(self, other, comparison);
     if (comparison != PY_NOT_EQUAL ||
@@ -101,7 +119,7 @@ static PyValue ask_to_compare(PyValue self, PyValue other, long comparison) {
 }
 
 // Each operand is asked in turn; one whose class derives from the other's is asked first.
-static PyValue compare_objects(PyValue left, PyValue right, long comparison) {
+OUT_OF_LINE static PyValue compare_objects(PyValue left, PyValue right, long comparison) {
     long is_right_first = is_instance(left) && is_instance(right) &&
                           py_is_subclass(AS_OBJECT(right)->type->base, AS_OBJECT(left)->type);
     for (long turn = 0; turn < 2; turn++) {
@@ -117,7 +135,7 @@ static PyValue compare_objects(PyValue left, PyValue right, long comparison) {
     return bool_value(is_same(left, right) == (comparison == PY_EQUAL));
 }
 
-PyValue py_compare(PyValue left, PyValue right, long comparison) {
+OUT_OF_LINE PyValue py_compare(PyValue left, PyValue right, long comparison) {
     if (((left.tag | right.tag) & ~PY_NUMBER) == 0)
         return bool_value(compare_numbers(left, right, comparison));
     if (left.tag == right.tag) {
@@ -134,6 +152,8 @@ PyValue py_compare(PyValue left, PyValue right, long comparison) {
 }
 
 OUT_OF_LINE static long comparison_holds(PyValue left, PyValue right, long comparison) {
+    if (has_layout(left, PY_LAYOUT_TUPLE) && has_layout(right, PY_LAYOUT_TUPLE))
+        return py_truth(py_compare_sequences(left, right, comparison));
     return py_truth(py_compare(left, right, comparison));
 }
 
@@ -154,8 +174,20 @@ long py_not_equal(PyValue left, PyValue right) {
     return !py_equal(left, right);
 }
 
-long py_same_or_equal(PyValue left, PyValue right) {
-    return is_same(left, right) || py_equal(left, right);
+// Tuples such as coordinates are common keys, and their items are usually the very same values.
+OUT_OF_LINE long py_same_or_equal(PyValue left, PyValue right) {
+    if (is_same(left, right))
+        return 1;
+    if (has_layout(left, PY_LAYOUT_TUPLE) && has_layout(right, PY_LAYOUT_TUPLE) &&
+        AS_TUPLE(left)->length == AS_TUPLE(right)->length) {
+        PyValue *a = AS_TUPLE(left)->items, *b = AS_TUPLE(right)->items,
+                *end = a + AS_TUPLE(left)->length;
+        for (; a < end && a->payload == b->payload && a->tag == b->tag; a++)
+            b++;
+        if (a == end)
+            return 1;
+    }
+    return py_equal(left, right);
 }
 
 #define ORDER_OPERATOR(name, symbol, comparison)                                \

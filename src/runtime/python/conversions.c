@@ -25,7 +25,7 @@ static char *prepare_numeral(PyText *text, PyValue string) {
     return start;
 }
 
-static long parse_integer(PyValue string, long given_base) {
+OUT_OF_LINE static long parse_integer(PyValue string, long given_base) {
     PyText text;
     const char *at = prepare_numeral(&text, string);
     long is_negative = *at == '-', base = given_base;
@@ -57,6 +57,20 @@ static long parse_integer(PyValue string, long given_base) {
             py_repr_string(string));
 }
 
+// A few digits and nothing else is the usual case.
+static long parse_decimal(PyValue string) {
+    const char *at = AS_STRING(string)->bytes, *end = at + AS_STRING(string)->size;
+    if (at == end || end - at > 18)
+        return parse_integer(string, 10);
+    long number = 0;
+    for (; at < end; at++) {
+        if (*at < '0' || *at > '9')
+            return parse_integer(string, 10);
+        number = number * 10 + (*at - '0');
+    }
+    return number;
+}
+
 PyValue py_int(PyValue value, PyValue base) {
     if (base.tag != PY_ABSENT) {
         long radix = py_index(base);
@@ -65,12 +79,8 @@ PyValue py_int(PyValue value, PyValue base) {
         py_expect_string(value, "int() can't convert non-string with explicit base");
         return int_value(parse_integer(value, radix));
     }
-    if (value.tag == PY_STRING) {
-        long digit = AS_STRING(value)->bytes[0] - '0';
-        return int_value(AS_STRING(value)->size == 1 && digit >= 0 && digit <= 9
-                             ? digit
-                             : parse_integer(value, 10));
-    }
+    if (value.tag == PY_STRING)
+        return int_value(parse_decimal(value));
     if (value.tag == PY_FLOAT)
         return int_value(py_float_to_int(as_float(value)));
     if (value.tag == PY_ABSENT)

@@ -11,13 +11,15 @@ typedef struct PyBucket {
 static PyBucket no_buckets[1];
 
 // Multiplying spreads out hashes that follow a pattern, as those of integers do.
-INLINE unsigned long spread_hash(PyValue key) {
-    unsigned long hash = key.payload;
-    if (key.tag == PY_STRING)
-        hash = AS_STRING(key)->hash ? AS_STRING(key)->hash : py_string_hash(AS_STRING(key));
-    else if (key.tag != PY_INT || hash >> 60)
-        hash = py_hash_of(key);
+INLINE unsigned long spread(unsigned long hash) {
     return hash * 0x9e3779b97f4a7c15UL >> 32;
+}
+
+INLINE unsigned long spread_hash(PyValue key) {
+    if (key.tag == PY_STRING)
+        return spread(py_hash_string(AS_STRING(key)));
+    return spread(key.tag == PY_INT && (unsigned long)key.payload >> 60 == 0 ? key.payload
+                                                                             : py_hash_of(key));
 }
 
 // Comparing keys may run code that changes the dict, and then the search starts again.
@@ -36,43 +38,50 @@ OUT_OF_LINE static PyEntry *search_thoroughly(PyDict *dict, PyValue key, unsigne
     return NULL;
 }
 
-// Settles the usual cases with no call: no such hash, the very same key, or an equal short string.
-INLINE PyEntry *search_dict(PyDict *dict, PyValue key, unsigned long hash) {
-    PyBucket *bucket = dict->buckets + (hash & dict->mask);
-    for (;; bucket = dict->buckets + ((bucket - dict->buckets + 1) & dict->mask)) {
-        if (bucket->number == 0)
-            return NULL;
-        if (bucket->hash == hash)
-            break;
-    }
-    PyEntry *entry = dict->entries + bucket->number - 1;
-    if (entry->key.tag == key.tag) {
-        PyString *found = AS_STRING(entry->key), *wanted = AS_STRING(key);
-        if (found == wanted)
-            return entry;
-        if (key.tag == PY_STRING && wanted->size <= 8 && found->size == wanted->size &&
-            WORD_AT(found->bytes) == WORD_AT(wanted->bytes))
-            return entry;
-    }
-    return search_thoroughly(dict, key, hash);
-}
-
-OUT_OF_LINE static PyEntry *find_and_remember(PyDict *dict, PyValue key) {
-    PyEntry *entry = search_dict(dict, key, spread_hash(key));
-    // An instance may change what it is equal to.
-    if (entry && !is_instance(key)) {
-        dict->last_key = key;
-        dict->last_entry = entry;
-    }
+INLINE PyEntry *remember_entry(PyDict *dict, PyValue key, PyEntry *entry) {
+    dict->last_key = key;
+    dict->last_entry = entry;
     return entry;
 }
 
-INLINE PyEntry *find_entry(PyDict *dict, PyValue key) {
-    return is_same(dict->last_key, key) ? dict->last_entry : find_and_remember(dict, key);
+OUT_OF_LINE static PyEntry *find_any_key(PyDict *dict, PyValue key) {
+    PyEntry *entry = search_thoroughly(dict, key, spread_hash(key));
+    // An instance may change what it is equal to.
+    return entry && !is_instance(key) ? remember_entry(dict, key, entry) : entry;
 }
 
-PyEntry *py_dict_find(PyDict *dict, PyValue key) {
-    return find_entry(dict, key);
+// The first entry with this hash, which nearly always has the wanted key; or NULL.
+INLINE PyEntry *first_candidate(PyDict *dict, unsigned long hash) {
+    PyBucket *buckets = dict->buckets;
+    for (long i = hash & dict->mask; buckets[i].number; i = (i + 1) & dict->mask)
+        if (buckets[i].hash == hash)
+            return dict->entries - 1 + buckets[i].number;
+    return NULL;
+}
+
+// A short string or a small int is settled here, with no call.
+INLINE PyEntry *find_and_remember(PyDict *dict, PyValue key) {
+    if (key.tag == PY_STRING && AS_STRING(key)->size < 8) {
+        unsigned long word = WORD_AT(AS_STRING(key)->bytes);
+        PyEntry *entry = first_candidate(dict, spread(py_mix_word(word)));
+        if (!entry)
+            return NULL;
+        PyString *found = AS_STRING(entry->key);
+        if (entry->key.tag == PY_STRING && found->size == AS_STRING(key)->size &&
+            WORD_AT(found->bytes) == word)
+            return remember_entry(dict, key, entry);
+    } else if (key.tag == PY_INT && (unsigned long)key.payload >> 60 == 0) {
+        PyEntry *entry = first_candidate(dict, spread(key.payload));
+        if (!entry)
+            return NULL;
+        if (is_same(entry->key, key))
+            return remember_entry(dict, key, entry);
+    }
+    return find_any_key(dict, key);
+}
+
+OUT_OF_LINE PyEntry *py_dict_find(PyDict *dict, PyValue key) {
+    return find_and_remember(dict, key);
 }
 
 INLINE void fill_bucket(PyBucket *buckets, long mask, unsigned long hash, long number) {
@@ -115,7 +124,9 @@ OUT_OF_LINE static void rebuild_dict(PyDict *dict) {
 
 OUT_OF_LINE static void search_and_store(PyDict *dict, PyValue key, PyValue value) {
     unsigned long hash = spread_hash(key);
-    PyEntry *entry = search_dict(dict, key, hash);
+    PyEntry *entry = first_candidate(dict, hash);
+    if (entry && !is_same(entry->key, key))
+        entry = search_thoroughly(dict, key, hash);
     if (!entry) {
         if (dict->used == dict->capacity)
             rebuild_dict(dict);
@@ -208,7 +219,9 @@ long py_dict_contains(PyValue self, PyValue key) {
 }
 
 PyValue py_dict_get_item(PyValue self, PyValue key) {
-    PyEntry *entry = find_entry(AS_DICT(self), key);
+    if (is_same(AS_DICT(self)->last_key, key))
+        return AS_DICT(self)->last_entry->value;
+    PyEntry *entry = find_and_remember(AS_DICT(self), key);
     if (!entry)
         py_raise_with(&py_KeyError, key);
     return entry->value;

@@ -180,7 +180,7 @@ long py_exception_matches(PyInstance *exception, PyValue classes) {
     return matches;
 }
 
-void py_write_exception(PyText *text, PyValue exception) {
+OUT_OF_LINE void py_write_exception(PyText *text, PyValue exception) {
     PyTuple *arguments = AS_TUPLE(AS_INSTANCE(exception)->slots[PY_EXCEPTION_ARGUMENTS]);
     py_enter(exception, "while getting the str of an object");
     if (arguments->length > 1)

@@ -32,7 +32,8 @@ static void write_scaled(PyText *text, long scaled, long places) {
     }
 }
 
-void py_write_rounded(PyText *text, double number, long letter, long precision, long is_alternate) {
+OUT_OF_LINE void py_write_rounded(PyText *text, double number, long letter, long precision,
+                                  long is_alternate) {
     long scaled =
         letter == 'f' && number > 0 && !is_alternate ? scale_and_round(number, precision) : -1;
     if (scaled >= 0) {
@@ -62,7 +63,7 @@ static void find_shortest_digits(char *text, double magnitude) {
     }
 }
 
-static void write_shortest(PyText *text, double magnitude) {
+OUT_OF_LINE static void write_shortest(PyText *text, double magnitude) {
     char digits[40];
     find_shortest_digits(digits, magnitude);
     char *exponent_text = strchr(digits, 'e');

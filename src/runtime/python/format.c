@@ -4,7 +4,7 @@
 // before, after or around it, or between the prefix and the digits.
 #include "runtime.h"
 
-long py_read_count(PyString *string, long *offset) {
+OUT_OF_LINE long py_read_count(PyString *string, long *offset) {
     long count = -1;
     for (; *offset < string->size && string->bytes[*offset] >= '0' && string->bytes[*offset] <= '9';
          ++*offset) {
@@ -15,14 +15,14 @@ long py_read_count(PyString *string, long *offset) {
     return count;
 }
 
-long py_take_one_of(PyString *string, long *offset, const char *choices) {
+OUT_OF_LINE long py_take_one_of(PyString *string, long *offset, const char *choices) {
     for (; *offset < string->size && *choices; choices++)
         if (*choices == string->bytes[*offset])
             return string->bytes[(*offset)++];
     return 0;
 }
 
-static void parse_format(PyFormat *format, PyString *specification, PyValue value) {
+OUT_OF_LINE static void parse_format(PyFormat *format, PyString *specification, PyValue value) {
     long offset = 0, fill = py_decode(specification->bytes, &offset);
     format->align = py_take_one_of(specification, &offset, "<>^=");
     long has_fill = format->align != 0;
@@ -170,7 +170,7 @@ static long is_type_among(PyFormat *format, const char *types) {
     return format->type < 0x80 && strchr(types, format->type);
 }
 
-static void check_format(PyFormat *format, PyValue value) {
+OUT_OF_LINE static void check_format(PyFormat *format, PyValue value) {
     long is_string = value.tag == PY_STRING,
          type = format->type == 0 && is_string ? 's' : format->type;
     if (format->grouping &&
@@ -218,15 +218,33 @@ static PyValue format_object(PyValue value, PyValue specification) {
     return py_str(value);
 }
 
+// A loop uses the same few specifications again and again. One of under 8 bytes is one word, and
+// that word and the value's type find it here, parsed and checked.
+static PyFormat *format_for(PyString *specification, PyValue value) {
+    static struct {
+        unsigned long key;
+        PyFormat format;
+    } known[16];
+    unsigned long key = specification->size < 8 && specification->bytes[specification->size - 1]
+                            ? WORD_AT(specification->bytes) << 8 | value.tag
+                            : 0;
+    long index = py_mix_word(key) >> 20 & 15;
+    if (key == 0 || known[index].key != key) {
+        known[index].key = 0;
+        parse_format(&known[index].format, specification, value);
+        check_format(&known[index].format, value);
+        known[index].key = key;
+    }
+    return &known[index].format;
+}
+
 PyValue py_format(PyValue value, PyValue specification) {
     if (specification.tag == PY_ABSENT)
         specification = py_str(ABSENT);
     if (py_expect_string(specification, "format() argument 2 must be str, not %s")->size == 0 ||
         !(value.tag & (PY_NUMBER | PY_STRING)))
         return format_object(value, specification);
-    PyFormat format;
-    parse_format(&format, AS_STRING(specification), value);
-    check_format(&format, value);
+    PyFormat format = *format_for(AS_STRING(specification), value);
 
     PyText text;
     py_text_start(&text);
@@ -236,7 +254,8 @@ PyValue py_format(PyValue value, PyValue specification) {
         if (!format.align || format.align == '=')
             format.align = '>';
         py_format_text(&text, py_format_character(value.payload), &format);
-    } else if (value.tag != PY_FLOAT && is_type_among(&format, "dboxXn")) {
+    } else if (value.tag != PY_FLOAT &&
+               (format.type == 0 || format.type == 'd' || is_type_among(&format, "boxXn"))) {
         py_format_integer(&text, value.payload, &format);
     } else {
         py_format_float(&text, as_real(value), &format);

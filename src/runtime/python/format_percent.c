@@ -14,6 +14,9 @@ static PyValue next_percent_value(PercentState *state) {
 }
 
 static long take_from_pattern(PercentState *state, const char *choices) {
+    // Flags and the like all come before the letters, and a conversion is mostly just a letter.
+    if (state->pattern->bytes[state->offset] >= 'A' && *choices < 'A')
+        return 0;
     return py_take_one_of(state->pattern, &state->offset, choices);
 }
 

@@ -17,7 +17,7 @@ static long hash_integer(long number) {
 }
 
 // Modulo the prime, multiplying by a power of two rotates 61 bits.
-static long hash_float(long bits) {
+OUT_OF_LINE static long hash_float(long bits) {
     long exponent = bits >> 52 & 0x7ff;
     unsigned long fraction = bits & ((1L << 52) - 1);
     if (exponent == 0x7ff)
@@ -28,30 +28,35 @@ static long hash_float(long bits) {
     return signed_hash((fraction << turn & HASH_PRIME) | fraction >> (61 - turn), bits < 0);
 }
 
-long py_string_hash(PyString *string) {
-    unsigned long hash = string->size, multiplier = 0x9fb21c651e98df25UL;
+
+OUT_OF_LINE long py_string_hash(PyString *string) {
     const char *at = string->bytes;
-    for (const char *end = at + (string->size & -8); at < end; at += 8) {
-        hash = (hash ^ WORD_AT(at)) * multiplier;
-        hash ^= hash >> 29;
-    }
+    unsigned long hash = 0;
+    for (const char *end = at + (string->size & -8); at < end; at += 8)
+        hash = py_mix_word(hash ^ WORD_AT(at));
     unsigned long rest = WORD_AT(at) & ((1UL << 8 * (string->size & 7)) - 1);
-    hash = (hash ^ rest << 8) * multiplier;
-    // Never 0, which means "not yet computed", and never -1.
-    return string->hash = ((hash ^ hash >> 32) >> 2) + 1;
+    return string->hash = py_mix_word(hash ^ rest);
+}
+
+OUT_OF_LINE static long hash_nested(PyValue item) {
+    if (item.tag != PY_OBJECT)
+        return py_hash_of(item);
+    py_enter(NONE, "while hashing");
+    long hash = py_hash_of(item);
+    py_leave();
+    return hash;
 }
 
 // The rounds of xxHash.
-long py_hash_items(const PyValue *items, long count) {
+long py_hash_tuple(PyValue tuple) {
+ const PyValue *items = AS_TUPLE(tuple)->items;
+ long count = AS_TUPLE(tuple)->length;
     unsigned long first = 11400714785074694791UL, second = 14029467366897019727UL, fifth = 2870177450012600261UL;
     unsigned long hash = fifth;
     for (const PyValue *item = items; item < items + count; item++) {
         unsigned long part = item->payload;
-        if (item->tag != PY_INT || part >= HASH_PRIME) {
-            py_enter(NONE, "while hashing");
-            part = py_hash_of(*item);
-            py_leave();
-        }
+        if (item->tag != PY_INT || part >> 60)
+ part = hash_nested(*item);
         hash += part * second;
         hash = (hash << 31 | hash >> 33) * first;
     }
@@ -64,7 +69,7 @@ long py_unhashable(PyValue value) {
 }
 
 // A class that defines `__eq__` and no `__hash__` has no hash, whatever its base says.
-static long hash_instance(PyValue instance) {
+OUT_OF_LINE static long hash_instance(PyValue instance) {
     for (PyClass *type = AS_OBJECT(instance)->type; type->special_methods; type = type->base) {
         if (is_given(type->special_methods[SPECIAL_HASH])) {
             PyValue hash = py_call_unary(SPECIAL_HASH, instance);
@@ -78,9 +83,9 @@ static long hash_instance(PyValue instance) {
     return instance.payload >> 4;
 }
 
-long py_hash_of(PyValue value) {
+OUT_OF_LINE long py_hash_of(PyValue value) {
     if (value.tag == PY_STRING)
-        return AS_STRING(value)->hash ? AS_STRING(value)->hash : py_string_hash(AS_STRING(value));
+        return py_hash_string(AS_STRING(value));
     if (value.tag <= PY_INT)
         return hash_integer(value.payload);
     if (value.tag == PY_OBJECT)

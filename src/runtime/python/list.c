@@ -26,7 +26,7 @@ OUT_OF_LINE void py_list_grow(PyList *list) {
     reserve_items(list, list->length + 1);
 }
 
-void py_list_splice(PyList *list, long start, long removed, long added) {
+OUT_OF_LINE void py_list_splice(PyList *list, long start, long removed, long added) {
     long length = list->length - removed + added, following = list->length - start - removed;
     if (length > list->capacity)
         reserve_items(list, length);
@@ -46,7 +46,7 @@ void py_list_splice(PyList *list, long start, long removed, long added) {
     list->length = length;
 }
 
-PyValue py_list(PyValue iterable) {
+OUT_OF_LINE PyValue py_list(PyValue iterable) {
     if (is_sequence(iterable)) {
         PyList *list = py_list_new(length_of(iterable));
         py_copy_values(list->items, items_of(iterable), list->length);
@@ -67,7 +67,7 @@ PyValue py_list_append(PyValue self, PyValue item) {
     return NONE;
 }
 
-PyValue py_list_extend(PyValue self, PyValue iterable) {
+OUT_OF_LINE PyValue py_list_extend(PyValue self, PyValue iterable) {
     PyList *list = AS_LIST(self);
     long start = list->length;
     if (is_sequence(iterable)) {

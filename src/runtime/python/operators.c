@@ -53,17 +53,35 @@ static long overrides_reflection(PyValue left, PyValue right, long method) {
            !is_same(py_find_special(left, method), py_find_special(right, method));
 }
 
+OUT_OF_LINE static PyValue ask_both_operands(PyValue left, PyValue right, long operation,
+                                             long first_turn) {
+    long is_right_first =
+        overrides_reflection(left, right, SPECIAL_REFLECTED + (operation & ~PY_IN_PLACE));
+    for (long turn = first_turn; turn < 2; turn++) {
+        PyValue result = turn == is_right_first ? ask_left_operand(left, right, operation)
+                                                : ask_right_operand(left, right, operation);
+        if (result.tag != PY_ABSENT)
+            return result;
+    }
+    reject_operands(left, right, operation);
+}
+
 OUT_OF_LINE PyValue py_binary_fallback(PyValue left, PyValue right, long operation) {
+    if (!is_instance(left))
+        return ask_both_operands(left, right, operation, 0);
     long basic = operation & ~PY_IN_PLACE;
-    PyValue result =
-        basic == operation ? ABSENT : py_call_special(SPECIAL_IN_PLACE + basic, left, right);
-    long is_right_first = overrides_reflection(left, right, SPECIAL_REFLECTED + basic);
-    for (long turn = 0; turn < 2 && result.tag == PY_ABSENT; turn++)
-        result = turn == is_right_first ? ask_left_operand(left, right, operation)
-                                        : ask_right_operand(left, right, operation);
-    if (result.tag == PY_ABSENT)
-        reject_operands(left, right, operation);
-    return result;
+    if (basic != operation) {
+        PyValue result = py_call_special(SPECIAL_IN_PLACE + basic, left, right);
+        if (result.tag != PY_ABSENT)
+            return result;
+    }
+    if (right.tag == PY_OBJECT && AS_OBJECT(right)->type != AS_OBJECT(left)->type)
+        return ask_both_operands(left, right, operation, 0);
+    // In the usual case, the left operand is sure to have the first turn.
+    PyValue result = py_call_special(SPECIAL_BINARY + basic, left, right);
+    if (result.tag != PY_ABSENT)
+        return result;
+    return ask_both_operands(left, right, operation, 1);
 }
 
 static PyValue apply_add(PyValue left, PyValue right, long operation) {

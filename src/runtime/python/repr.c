@@ -3,12 +3,12 @@
 
 static const char repr_activity[] = "while getting the repr of an object";
 
-static void write_escape(PyText *text, long code) {
+OUT_OF_LINE static void write_escape(PyText *text, long code) {
     py_write_literal(text, code < 0x100 ? "\\x" : code < 0x10000 ? "\\u" : "\\U");
     py_write_digits(text, code, 16, code < 0x100 ? 2 : code < 0x10000 ? 4 : 8);
 }
 
-static void write_quoted(PyText *text, PyString *string) {
+OUT_OF_LINE static void write_quoted(PyText *text, PyString *string) {
     long quote = '\'';
     if (memchr(string->bytes, '\'', string->size) && !memchr(string->bytes, '"', string->size))
         quote = '"';
@@ -27,7 +27,7 @@ static void write_quoted(PyText *text, PyString *string) {
     py_write_byte(text, quote);
 }
 
-long py_enter_repr(PyValue container) {
+OUT_OF_LINE long py_enter_repr(PyValue container) {
     for (long depth = py_depth; depth > 0; depth--)
         if (py_lines[depth] == -container.payload)
             return 0;
@@ -80,7 +80,7 @@ static long write_by_method(PyText *text, PyValue value, long method) {
     return 1;
 }
 
-void py_write_repr(PyText *text, PyValue value) {
+OUT_OF_LINE void py_write_repr(PyText *text, PyValue value) {
     switch (value.tag) {
     case PY_NONE: py_write_literal(text, "None"); break;
     case PY_BOOL: py_write_literal(text, value.payload ? "True" : "False"); break;
@@ -102,7 +102,7 @@ void py_write_repr(PyText *text, PyValue value) {
     }
 }
 
-void py_write_str(PyText *text, PyValue value) {
+OUT_OF_LINE void py_write_str(PyText *text, PyValue value) {
     if (value.tag == PY_STRING)
         py_write_string(text, AS_STRING(value));
     else if (value.tag == PY_INT)
@@ -131,7 +131,7 @@ PyValue py_str(PyValue value) {
                                   : string_value(py_string_build(&value, value.tag != PY_ABSENT));
 }
 
-PyString *py_string_build(const PyValue *parts, long count) {
+OUT_OF_LINE PyString *py_string_build(const PyValue *parts, long count) {
     PyText text;
     py_text_start(&text);
     for (long i = 0; i < count; i++)

@@ -195,6 +195,8 @@ PyValue py_call_on(PyValue self, PyValue member, PyValue *arguments, long count,
                    const char *const *keywords);
 PyValue py_call_function(PyFunction *function, PyValue *arguments, long count,
                          const char *const *keywords);
+// The arguments are known to suit it, and the rest of its parameters are optional.
+PyValue py_invoke_builtin(PyFunction *function, PyValue *arguments, long count);
 PyValue py_call_one(PyValue callee, PyValue argument);
 PyValue py_construct(PyClass *type, PyValue *arguments, long count, const char *const *keywords);
 PyValue py_method_new(PyFunction *function, PyValue self);
@@ -234,7 +236,7 @@ long py_same_or_equal(PyValue left, PyValue right);
 PY_NOTHROW long py_order_satisfies(long order, long comparison);
 PyValue py_compare_sequences(PyValue left, PyValue right, long comparison);
 long py_hash_of(PyValue value);
-long py_hash_items(const PyValue *items, long count);
+long py_hash_tuple(PyValue tuple);
 long py_unhashable(PyValue value);
 
 // ---- Sequences and iteration.
@@ -316,6 +318,14 @@ INLINE PyString *py_string_new(long size, long length) {
     return string;
 }
 
+// Of under 8 bytes, which are one word.
+INLINE PyValue py_short_string(const char *bytes, long size, long length) {
+    PyString *string = py_string_new(7, length);
+    string->size = size;
+    WORD_AT(string + 1) = WORD_AT(bytes) & ((1UL << 8 * size) - 1);
+    return string_value(string);
+}
+
 PyValue py_string_from(const char *bytes, long size);
 PyValue py_string_from_literal(const char *literal);
 // The bytes from `start` to `end`.
@@ -325,6 +335,22 @@ PyValue py_string_slice(PyString *string, PySlice *slice);
 PyValue py_string_repeat(PyString *string, long times);
 PY_NOTHROW long py_string_order(PyString *left, PyString *right);
 PY_NOTHROW long py_string_hash(PyString *string);
+
+// One round of that hash, and all of it for a string of under 8 bytes. It never gives 0, which
+// means "not yet computed", or -1.
+INLINE long py_mix_word(unsigned long word) {
+    word *= 0x9fb21c651e98df25UL;
+    return ((word ^ word >> 32) >> 2) + 1;
+}
+
+INLINE long py_hash_string(PyString *string) {
+    if (string->hash)
+        return string->hash;
+    if (string->size < 8)
+        return string->hash = py_mix_word(WORD_AT(string->bytes));
+    return py_string_hash(string);
+}
+
 PY_NOTHROW long py_byte_offset(PyString *string, long index);
 // The offset of the first or last `part` between two offsets, or -1.
 PY_NOTHROW long py_search(PyString *string, PyString *part, long start, long end);

@@ -21,7 +21,7 @@ static long search_set(PySet *set, PyValue key, long hash) {
                 if (is_same(keys[i], key))
                     return i;
                 // Comparing may run code that changes the set.
-                long is_found = py_equal(keys[i], key);
+                long is_found = py_same_or_equal(keys[i], key);
                 if (set->keys != keys || keys[i].tag == PY_ABSENT)
                     return search_set(set, key, hash);
                 if (is_found)

@@ -27,7 +27,8 @@ static void resolve_slice(PySlice *slice, const PyValue *bounds, PyValue sequenc
         py_value_error("slice step cannot be zero");
     long start = is_given(bounds[0]) ? slice_index(bounds[0]) : step > 0 ? 0 : LONG_MAX;
     long stop = is_given(bounds[1]) ? slice_index(bounds[1]) : step > 0 ? LONG_MAX : LONG_MIN;
-    long length = py_length(sequence), lowest = step > 0 ? 0 : -1;
+    long length = sequence.tag == PY_LIST ? AS_LIST(sequence)->length : py_length(sequence),
+         lowest = step > 0 ? 0 : -1;
     slice->start = clamp_index(start, length, lowest);
     slice->stop = clamp_index(stop, length, lowest);
     slice->step = step;

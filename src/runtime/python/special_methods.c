@@ -28,7 +28,7 @@ void py_note_special(PyClass *type, const char *name, PyValue value) {
     }
 }
 
-OUT_OF_LINE PyValue py_find_special(PyValue value, long method) {
+INLINE PyValue find_special(PyValue value, long method) {
     if (value.tag == PY_OBJECT)
         for (PyClass *type = AS_OBJECT(value)->type; type->special_methods; type = type->base)
             if (type->special_methods[method].tag != PY_ABSENT)
@@ -36,8 +36,12 @@ OUT_OF_LINE PyValue py_find_special(PyValue value, long method) {
     return ABSENT;
 }
 
+OUT_OF_LINE PyValue py_find_special(PyValue value, long method) {
+    return find_special(value, method);
+}
+
 static PyValue call_instance_special(long method, PyValue *arguments, long count) {
-    PyValue member = py_find_special(arguments[0], method);
+    PyValue member = find_special(arguments[0], method);
     if (member.tag == PY_ABSENT)
         return member;
     PyValue result = py_call_member(member, arguments, count, NULL);

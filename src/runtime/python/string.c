@@ -33,8 +33,11 @@ void py_prepare_characters(void) {
 
 long py_count_characters(const char *bytes, long size) {
     long i = 0, length = size;
-    while (i + 8 <= size && !(WORD_AT(bytes + i) & 0x8080808080808080UL))
+    unsigned long top_bits = 0x8080808080808080UL;
+    while (i + 8 <= size && !(WORD_AT(bytes + i) & top_bits))
         i += 8;
+    if (size - i < 8 && !(WORD_AT(bytes + i) & top_bits & ((1UL << 8 * (size - i)) - 1)))
+        return size;
     for (; i < size; i++)
         length -= (bytes[i] & 0xc0) == 0x80;
     return length;
@@ -43,6 +46,8 @@ long py_count_characters(const char *bytes, long size) {
 OUT_OF_LINE static PyValue copy_to_string(const char *bytes, long size, long length) {
     if (size == 1 && *bytes >= 0)
         return string_value(&py_characters[(long)*bytes]);
+    if (size < 8)
+        return py_short_string(bytes, size, length);
     PyString *string = py_string_new(size, length);
     py_copy_bytes(string->bytes, bytes, size);
     return py_string_seal(string);
@@ -102,8 +107,8 @@ OUT_OF_LINE static PyString *extend_string(PyString *left, PyString *right) {
 PyString *py_string_concat(PyString *left, PyString *right) {
     if (left->size >= PY_LONG_STRING)
         return extend_string(left, right);
-    if (left->size == 0)
-        return right;
+    if (left->size == 0 || right->size == 0)
+        return left->size == 0 ? right : left;
     PyString *string = py_string_new(left->size + right->size, left->length + right->length);
     py_copy_bytes(string->bytes, left->bytes, left->size);
     py_copy_bytes(string->bytes + left->size, right->bytes, right->size);
@@ -124,9 +129,7 @@ PyValue py_string_repeat(PyString *string, long times) {
     return py_string_seal(result);
 }
 
-long py_byte_offset(PyString *string, long index) {
-    if (is_ascii(string))
-        return index;
+OUT_OF_LINE static long move_cursor(PyString *string, long index) {
     if (index == string->length)
         return string->size;
     if (cursor.string != string || cursor.collections != py_heap.collections ||
@@ -145,6 +148,10 @@ long py_byte_offset(PyString *string, long index) {
     return cursor.offset;
 }
 
+long py_byte_offset(PyString *string, long index) {
+    return is_ascii(string) ? index : move_cursor(string, index);
+}
+
 OUT_OF_LINE static PyValue wide_string_item(PyString *string, long index) {
     long start = py_byte_offset(string, index), end = start;
     py_decode(string->bytes, &end);
@@ -152,8 +159,9 @@ OUT_OF_LINE static PyValue wide_string_item(PyString *string, long index) {
 }
 
 PyValue py_string_item(PyString *string, long index) {
-    return is_ascii(string) ? string_value(&py_characters[(long)string->bytes[index]])
-                            : wide_string_item(string, index);
+    if (!is_ascii(string))
+        return wide_string_item(string, index);
+    return string_value(&py_characters[(long)string->bytes[index]]);
 }
 
 PyValue py_string_slice(PyString *string, PySlice *slice) {

@@ -99,18 +99,25 @@ enum {
     LETTERS = UPPERS | LOWERS | 1 << UNICODE_LETTER,
 };
 
-static long categories_in(PyString *string) {
-    if (string->size == 1)
-        return 1 << py_category(string->bytes[0]);
+OUT_OF_LINE static long gather_categories(PyString *string) {
     long categories = 0;
     for (long offset = 0; offset < string->size;)
         categories |= 1 << py_category(py_decode(string->bytes, &offset));
     return categories;
 }
 
-static PyValue has_only(PyValue string, long allowed) {
+// Programs mostly ask about one character at a time.
+INLINE long categories_in(PyString *string) {
+    static short of_ascii[128];
+    if (string->size != 1)
+        return gather_categories(string);
+    long code = string->bytes[0];
+    return of_ascii[code] ? of_ascii[code] : (of_ascii[code] = gather_categories(string));
+}
+
+INLINE PyValue has_only(PyValue string, long allowed) {
     long categories = categories_in(AS_STRING(string));
-    return bool_value(categories != 0 && !(categories & ~allowed));
+    return bool_value((categories != 0) & !(categories & ~allowed));
 }
 
 PyValue py_str_isalpha(PyValue self) {

@@ -9,7 +9,7 @@ static long occurs_at(const char *at, PyString *part) {
     return 1;
 }
 
-long py_search(PyString *string, PyString *part, long start, long end) {
+OUT_OF_LINE long py_search(PyString *string, PyString *part, long start, long end) {
     if (part->size == 0)
         return start <= end ? start : -1;
     const char *at = string->bytes + start, *last = string->bytes + end - part->size;
@@ -31,7 +31,7 @@ long py_search(PyString *string, PyString *part, long start, long end) {
     return -1;
 }
 
-long py_search_backwards(PyString *string, PyString *part, long start, long end) {
+OUT_OF_LINE long py_search_backwards(PyString *string, PyString *part, long start, long end) {
     for (long offset = end - part->size; offset >= start; offset--)
         if (occurs_at(string->bytes + offset, part))
             return offset;
@@ -44,7 +44,7 @@ typedef struct {
     long start, end; // a start beyond the string stays beyond it, so that not even "" is found
 } Window;
 
-static void open_window(Window *window, PyValue *arguments) {
+OUT_OF_LINE static void open_window(Window *window, PyValue *arguments) {
     PyString *string = window->string = AS_STRING(arguments[0]);
     window->start = py_byte_offset(string, py_clamp_bound(arguments[2], 0, string->length));
     window->end =

@@ -11,9 +11,19 @@ static long is_one_of(long code, PyString *characters) {
     return 0;
 }
 
+// A byte that is a whole character, and plainly not one of them.
+INLINE long is_plain_outsider(long byte, PyString *characters) {
+    if (!characters)
+        return byte > ' ';
+    for (long i = 0; i < characters->size; i++)
+        if (characters->bytes[i] == byte)
+            return 0;
+    return byte >= 0;
+}
+
 // Moves from `offset` towards `limit`, in either direction, while `is_one_of` gives `membership`.
-static long skip_characters(PyString *string, long offset, long limit, PyString *characters,
-                            long membership) {
+OUT_OF_LINE static long skip_characters(PyString *string, long offset, long limit,
+                                        PyString *characters, long membership) {
     while (offset != limit) {
         long start = offset < limit ? offset : py_step_back(string->bytes, offset), end = start;
         if (is_one_of(py_decode(string->bytes, &end), characters) != membership)
@@ -29,9 +39,12 @@ static PyValue strip_sides(PyString *string, PyValue chars, long sides, const ch
     if (is_given(chars) && chars.tag != PY_STRING)
         py_fail(&py_TypeError, "%s arg must be None or str", name);
     PyString *characters = is_given(chars) ? AS_STRING(chars) : NULL;
-    long start = sides & STRIP_LEFT ? skip_characters(string, 0, string->size, characters, 1) : 0;
-    long end = sides & STRIP_RIGHT ? skip_characters(string, string->size, start, characters, 1)
-                                   : string->size;
+    long start = 0, end = string->size;
+    if ((sides & STRIP_LEFT) && !is_plain_outsider(string->bytes[0], characters))
+        start = skip_characters(string, 0, end, characters, 1);
+    if ((sides & STRIP_RIGHT) && start < end &&
+        !is_plain_outsider(string->bytes[end - 1], characters))
+        end = skip_characters(string, end, start, characters, 1);
     return py_substring(string, start, end);
 }
 
@@ -47,28 +60,26 @@ PyValue py_str_rstrip(PyValue self, PyValue chars) {
     return strip_sides(AS_STRING(self), chars, STRIP_RIGHT, "rstrip");
 }
 
-INLINE long is_ascii_space(long byte) {
-    return byte <= ' ' && (byte >= 0x1c || (byte >= '\t' && byte <= '\r'));
-}
-
-// The usual `split()`. A short string's zeros, or a long one's next bytes, make reading at `end`
-// safe.
+// The usual `split()`, made quick: most bytes are passed by one comparison.
 static void split_ascii_words(PyList *words, PyString *string) {
     const char *at = string->bytes, *end = at + string->size;
-    for (; at < end; at++) {
-        if (is_ascii_space(*at))
-            continue;
-        const char *start = at;
-        do
+    for (const char *start = at;; at++) {
+        while (at < end && *at > ' ')
             at++;
-        while (at < end && !is_ascii_space(*at));
-        PyString *word = py_string_new(at - start, at - start);
-        py_copy_bytes(word->bytes, start, at - start);
-        py_append(words, py_string_seal(word));
+        if (at < end && *at != ' ' && !py_is_space(*at))
+            continue;
+        long size = at - start;
+        if (size > 0)
+            py_append(words, size < 8
+                                 ? py_short_string(start, size, size)
+                                 : py_substring(string, start - string->bytes, at - string->bytes));
+        if (at == end)
+            return;
+        start = at + 1;
     }
 }
 
-static void append_between(PyList *parts, PyString *string, long from, long to) {
+OUT_OF_LINE static void append_between(PyList *parts, PyString *string, long from, long to) {
     py_append(parts, from < to ? py_substring(string, from, to) : py_substring(string, to, from));
 }
 

@@ -1,7 +1,7 @@
 // `len`, `in`, and getting, setting and deleting one item of any container.
 #include "runtime.h"
 
-long py_try_index(PyValue value, long *index) {
+OUT_OF_LINE long py_try_index(PyValue value, long *index) {
     if (!(value.tag & PY_INTEGRAL))
         value = py_call_unary(SPECIAL_INDEX, value);
     *index = value.payload;
@@ -72,8 +72,12 @@ long py_contains(PyValue container, PyValue item) {
     return py_search(AS_STRING(container), part, 0, AS_STRING(container)->size) >= 0;
 }
 
-// Counts a negative index from the end. `what` starts the message for one that is out of range.
-static long position_in(PyValue sequence, PyValue key, const char *what) {
+INLINE long from_start(long index, long length) {
+    return index < 0 ? index + length : index;
+}
+
+// `what` starts the message for one that is out of range.
+OUT_OF_LINE static long position_in(PyValue sequence, PyValue key, const char *what) {
     long index;
     if (!py_try_index(key, &index)) {
         if (sequence.tag == PY_STRING)
@@ -82,8 +86,7 @@ static long position_in(PyValue sequence, PyValue key, const char *what) {
                 py_type_name(sequence), py_type_name(key));
     }
     long length = py_length(sequence);
-    if (index < 0)
-        index += length;
+    index = from_start(index, length);
     if (index < 0 || index >= length)
         py_fail(&py_IndexError, "%s index out of range", what);
     return index;
@@ -111,13 +114,16 @@ OUT_OF_LINE static PyValue get_item_otherwise(PyValue container, PyValue key) {
 PyValue py_get_item(PyValue container, PyValue key) {
     if (container.tag == PY_OBJECT && AS_OBJECT(container)->type->operations->get_item)
         return AS_OBJECT(container)->type->operations->get_item(container, key);
-    if (key.tag == PY_INT && (container.tag == PY_STRING || is_sequence(container))) {
-        unsigned long length =
-            container.tag == PY_STRING ? AS_STRING(container)->length : length_of(container);
-        unsigned long index = key.payload < 0 ? key.payload + length : key.payload;
-        if (index < length)
-            return container.tag == PY_STRING ? py_string_item(AS_STRING(container), index)
-                                              : items_of(container)[index];
+    if (key.tag != PY_INT)
+        return get_item_otherwise(container, key);
+    if (container.tag == PY_STRING) {
+        unsigned long index = from_start(key.payload, AS_STRING(container)->length);
+        if (index < (unsigned long)AS_STRING(container)->length)
+            return py_string_item(AS_STRING(container), index);
+    } else if (is_sequence(container)) {
+        unsigned long index = from_start(key.payload, length_of(container));
+        if (index < (unsigned long)length_of(container))
+            return items_of(container)[index];
     }
     return get_item_otherwise(container, key);
 }

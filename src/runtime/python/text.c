@@ -25,7 +25,7 @@ char *py_text_reserve(PyText *text, long size) {
     return text->bytes + text->size;
 }
 
-PyValue py_text_finish(PyText *text) {
+OUT_OF_LINE PyValue py_text_finish(PyText *text) {
     return py_string_from(text->bytes, text->size);
 }
 
@@ -40,8 +40,10 @@ OUT_OF_LINE void py_write_byte(PyText *text, long byte) {
 }
 
 OUT_OF_LINE void py_write_literal(PyText *text, const char *literal) {
-    for (; *literal; literal++)
-        py_write_byte(text, *literal);
+    long size = 0;
+    while (literal[size])
+        size++;
+    py_write(text, literal, size);
 }
 
 void py_write_string(PyText *text, PyString *string) {
@@ -49,7 +51,7 @@ void py_write_string(PyText *text, PyString *string) {
 }
 
 // In UTF-8, the first byte says how many follow, and each of those carries six bits.
-void py_write_character(PyText *text, long code) {
+OUT_OF_LINE void py_write_character(PyText *text, long code) {
     if (code < 0x80) {
         py_write_byte(text, code);
         return;
@@ -61,13 +63,20 @@ void py_write_character(PyText *text, long code) {
 }
 
 void py_write_repeated(PyText *text, long code, long count) {
-    if (count > 0)
-        py_text_reserve(text, count);
+    if (count <= 0)
+        return;
+    char *to = py_text_reserve(text, count);
+    if (code < 0x80) {
+        text->size += count;
+        for (char *end = to + count; to < end; to++)
+            *to = code;
+        return;
+    }
     for (; count > 0; count--)
         py_write_character(text, code);
 }
 
-void py_write_digits(PyText *text, unsigned long number, long base, long at_least) {
+OUT_OF_LINE void py_write_digits(PyText *text, unsigned long number, long base, long at_least) {
     char digits[64 + TEXT_SLACK], *end = digits + 64, *start = end;
     for (unsigned long quotient; number > 0; number = quotient) {
         quotient = number / base;
@@ -78,16 +87,22 @@ void py_write_digits(PyText *text, unsigned long number, long base, long at_leas
     py_write(text, start, end - start);
 }
 
-void py_write_integer(PyText *text, long number) {
+OUT_OF_LINE void py_write_integer(PyText *text, long number) {
     if (number < 0)
         py_write_byte(text, '-');
     py_write_digits(text, magnitude_of(number), 10, 1);
 }
 
-void py_write_format_list(PyText *text, const char *format, va_list arguments) {
+OUT_OF_LINE void py_write_format_list(PyText *text, const char *format, va_list arguments) {
     for (; *format; format++) {
-        if (*format != '%' || *++format == '%')
-            py_write_byte(text, *format);
+        const char *start = format;
+        while (*format && *format != '%')
+            format++;
+        py_write(text, start, format - start);
+        if (!*format)
+            return;
+        if (*++format == '%')
+            py_write_byte(text, '%');
         else if (*format == 's')
             py_write_literal(text, va_arg(arguments, const char *));
         else if (*format == 'S')

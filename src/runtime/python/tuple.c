@@ -5,10 +5,6 @@ static void write_tuple(PyText *text, PyValue self) {
     py_write_sequence(text, self, "()");
 }
 
-static long hash_tuple(PyValue self) {
-    return py_hash_items(AS_TUPLE(self)->items, AS_TUPLE(self)->length);
-}
-
 static long tuple_length(PyValue self) {
     return AS_TUPLE(self)->length;
 }
@@ -19,7 +15,7 @@ static long tuple_contains(PyValue self, PyValue item) {
 
 static const PyOperations tuple_operations = {
     .write_repr = write_tuple,
-    .hash = hash_tuple,
+    .hash = py_hash_tuple,
     .length = tuple_length,
     .contains = tuple_contains,
 };

@@ -67,18 +67,18 @@ OUT_OF_LINE static long look_up_category(long code) {
     return category_runs[low].category;
 }
 
-long py_is_space(long code) {
+OUT_OF_LINE long py_is_space(long code) {
     if (code < 0x80)
         return code <= ' ' && (code >= 0x1c || (code >= '\t' && code <= '\r'));
     return code == 0x85 || code == 0xa0 || code == 0x1680 || (code >= 0x2000 && code <= 0x200a) ||
            code == 0x2028 || code == 0x2029 || code == 0x202f || code == 0x205f || code == 0x3000;
 }
 
-long py_is_printable(long code) {
+OUT_OF_LINE long py_is_printable(long code) {
     return code < 0x80 ? code >= ' ' && code <= '~' : look_up_category(code) != UNICODE_UNPRINTABLE;
 }
 
-long py_category(long code) {
+OUT_OF_LINE long py_category(long code) {
     if (code >= 'a' && code <= 'z')
         return UNICODE_LOWER;
     if (code >= 'A' && code <= 'Z')
@@ -106,13 +106,13 @@ OUT_OF_LINE static long look_up_case(long code, CaseRun *runs, long count, const
     return code;
 }
 
-long py_upper_case(long code) {
+OUT_OF_LINE long py_upper_case(long code) {
     if (code < 0x80)
         return code >= 'a' && code <= 'z' ? code - 32 : code;
     return look_up_case(code, upper_runs, UPPER_RUN_COUNT, packed_upper_case);
 }
 
-long py_lower_case(long code) {
+OUT_OF_LINE long py_lower_case(long code) {
     if (code < 0x80)
         return code >= 'A' && code <= 'Z' ? code + 32 : code;
     return look_up_case(code, lower_runs, LOWER_RUN_COUNT, packed_lower_case);
