@@ -1,5 +1,6 @@
 // Serves the project to Chromium, and opens tabs that share no cache or compiled code.
 
+import { readFileSync } from "node:fs";
 import { chromium } from "@playwright/test";
 import { preview } from "vite";
 import { fail, root, which } from "../scripts/shell.js";
@@ -10,7 +11,7 @@ const server = await preview({
   appType: "mpa",
   logLevel: "silent",
   build: { outDir: "." },
-  // Isolation gives precise timers, and lets a page measure its memory.
+  // Isolation gives precise timers.
   preview: {
     host: "127.0.0.1",
     headers: {
@@ -24,7 +25,6 @@ export const origin = server.resolvedUrls?.local[0] ?? fail("The server did not 
 
 export const browser = await chromium.launch({
   executablePath: which("chromium") ?? fail("The benchmark needs chromium."),
-  args: ["--enable-blink-features=ForceEagerMeasureMemory"],
 });
 
 export async function close() {
@@ -45,6 +45,25 @@ export async function inNewTab(action) {
   }
 }
 
+/** @param {import("@playwright/test").Page} page */
+async function offerThreadTime(page) {
+  const session = await page.context().newCDPSession(page);
+  await session.send("Performance.enable");
+  await page.exposeFunction("threadTime", async () => {
+    const { metrics } = await session.send("Performance.getMetrics");
+    return 1000 * (metrics.find(({ name }) => name === "ThreadTime")?.value ?? Number.NaN);
+  });
+}
+
+/** The private memory of the largest tab and its workers, as the browser's task manager has it. */
+export async function tabMemory() {
+  const session = await browser.newBrowserCDPSession();
+  const { processInfo } = await session.send("SystemInfo.getProcessInfo");
+  const tabs = processInfo.filter(({ type }) => type === "renderer");
+  const statuses = tabs.map(({ id }) => readFileSync(`/proc/${id}/status`, "utf8"));
+  return 1024 * Math.max(...statuses.map((status) => Number(/RssAnon:\s*(\d+)/.exec(status)?.[1])));
+}
+
 /** @typedef {typeof import("./runners.js")} Runners */
 
 /**
@@ -57,6 +76,7 @@ export async function inNewTab(action) {
 export function call(name, job) {
   return inNewTab(async (page) => {
     await page.goto(`${origin}benches/blank.html`);
+    if (process.argv.includes("--cpu-time")) await offerThreadTime(page);
     return page.evaluate(`import("./runners.js").then((it) => it.${name}(${JSON.stringify(job)}))`);
   });
 }

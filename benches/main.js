@@ -1,6 +1,6 @@
 // Times Landingpad and its peers in the same Chromium, checks every output, and prints Markdown.
 //
-//   node benches/main.js [PART...] [--rounds N] [--only TEXT] [--no-build]
+//   node benches/main.js [PART...] [--rounds N] [--only TEXT] [--no-build] [--cpu-time]
 //
 // The parts are listed at the end of this file. docs/performance.md gives the method.
 
@@ -18,6 +18,7 @@ const { values: settings, positionals: chosen } = parseArgs({
     rounds: { type: "string", default: "1" },
     only: { type: "string", default: "" },
     "no-build": { type: "boolean" },
+    "cpu-time": { type: "boolean" },
   },
 });
 

@@ -2,14 +2,17 @@
 
 const PEERS = "./node_modules";
 
+/** With `--cpu-time`, the tab is given a clock that counts only its own thread's work. */
+const now = Reflect.get(globalThis, "threadTime") ?? (() => performance.now());
+
 /**
  * @template T
  * @param {() => T | Promise<T>} action
  */
 async function timed(action) {
-  const start = performance.now();
+  const start = await now();
   const value = await action();
-  return { value, ms: performance.now() - start };
+  return { value, ms: (await now()) - start };
 }
 
 /** Loads the package, and starts it on a program that needs none of the compiler. */

@@ -2,7 +2,7 @@
 
 import { gzipSync } from "node:zlib";
 import { Playground } from "../tests/page/playground.js";
-import { inNewTab, origin } from "./browser.js";
+import { inNewTab, origin, tabMemory } from "./browser.js";
 
 /** @param {string} source */
 function linkTo(source) {
@@ -52,9 +52,6 @@ export async function visit(source, expected) {
       () => performance.getEntriesByName("output")[0]?.startTime,
     );
     const gzippedBytes = Buffer.concat(await Promise.all(downloads)).length;
-    const memoryBytes = await page.evaluate(
-      "performance.measureUserAgentSpecificMemory().then((it) => it.bytes)",
-    );
-    return { ms: Number(await shown.jsonValue()), gzippedBytes, memoryBytes: Number(memoryBytes) };
+    return { ms: Number(await shown.jsonValue()), gzippedBytes, memoryBytes: await tabMemory() };
   });
 }
