@@ -8,6 +8,7 @@ import { applySettings } from "./state/settings";
 import "./styles/index.css";
 
 applySettings();
-await followAddress();
-followEdits();
-render(<App />, document.getElementById("app") as HTMLElement);
+followAddress().then(() => {
+  followEdits();
+  render(<App />, document.getElementById("app") as HTMLElement);
+});

@@ -58,8 +58,12 @@ test("each lesson has its files, and its steps point at text in them", () => {
 });
 
 test("the marking script in the docs", () => {
-  const built = execute(root, "cargo", ["build", "--message-format", "json"]).trim().split("\n");
-  const command = built.map((line) => JSON.parse(line).executable).findLast(Boolean);
+  const report = execute(root, "cargo", ["test", "--no-run", "--message-format", "json"]);
+  const built = report
+    .trim()
+    .split("\n")
+    .map((line) => JSON.parse(line));
+  const command = built.find(({ executable, profile }) => executable && !profile.test).executable;
   const env = { ...process.env, PATH: parse(command).dir + delimiter + process.env.PATH };
   const [script] = codeBlocks("docs/teaching.md", "sh");
   assert.equal(

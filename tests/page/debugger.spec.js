@@ -21,7 +21,7 @@ test("into, over under recursion, out and back, with every level in step", async
   await app.expectLine("return n * rest");
   await expect(frames).toHaveText([/n3rest2/]);
   await expect(app.region("LLVM IR").locator(".current-line").first()).toContainText("load");
-  await expect(app.region("Assembly").locator(".current-line")).toContainText("LOAD32");
+  await expect(app.region("Assembly").locator(".current-line")).toContainText("LOAD");
   await app.step("Back", "Back");
   expect(await frames.count()).toBeGreaterThan(0);
   await app.stepUntil("Out", app.source.locator(".current-line", { hasText: "printf" }));

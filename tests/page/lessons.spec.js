@@ -92,7 +92,9 @@ test("inventing an instruction", async ({ app, page, visitor }) => {
     "I:SMALLER c1=.Pr,c2=.Pr,c3=.Pr;op=0xF1;e=0\nS:R[c1] = R[c2] < R[c3] ? R[c2] : R[c3]\n",
   );
   await app.press("main.asm");
-  await app.source.getByText("LARGER").dblclick({ position: { x: 80, y: 8 } });
+  await app.pointAt("LARGER", 2);
+  await page.mouse.down({ clickCount: 2 });
+  await page.mouse.up({ clickCount: 2 });
   await page.keyboard.type("SMALLER");
   await expect(app.region("Listing")).toContainText(/0C2040F1 +SMALLER/);
 

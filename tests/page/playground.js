@@ -87,7 +87,7 @@ export class Playground {
 
   async debug() {
     await this.press("Debug");
-    await expect(this.state.getByText("Next, in")).toBeVisible();
+    await expect(this.state.locator(".pictures")).toBeVisible();
   }
 
   /** Gives the debugger commands, and waits for each to get somewhere. */

@@ -13,7 +13,7 @@ test("type a program, read each pane, answer its prompt, and reopen its link", a
     'int main() { try { printf("Key? "); throw Pressed getchar(); } catch (Pressed key) { printf("%ld\\n", key); } }',
   );
   const expected = {
-    Tokens: /keyword\s+throw/,
+    Tokens: /identifier\s+Pressed/,
     Tree: /Pressed/,
     Symbols: /key/,
     "LLVM IR": /define .*main/,

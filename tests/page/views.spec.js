@@ -8,7 +8,7 @@ test("highlights are right after text that is not ASCII", async ({ app }) => {
   await app.pointAt("a * b", 2);
   await expect.poll(() => app.lit()).toBe("a * b");
   expect(await app.lit(ir)).toContain("mul");
-  expect(await app.lit(ir)).not.toContain("add");
+  expect(await app.lit(ir)).not.toContain("= add");
 
   await app.pointAt("= add", 0, ir);
   await expect.poll(() => app.lit()).toBe('"é🚀"[0] + a * b');

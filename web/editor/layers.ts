@@ -119,8 +119,9 @@ export function explanations(
 export function minimalChange(old: string, text: string): ChangeSpec {
   const shorter = Math.min(old.length, text.length);
   let start = 0;
-  while (start < shorter && old[start] === text[start]) start++;
+  while (start < shorter && old.charCodeAt(start) === text.charCodeAt(start)) start++;
   let end = 0;
-  while (end < shorter - start && old.at(-1 - end) === text.at(-1 - end)) end++;
+  const fromEnd = (each: string) => each.charCodeAt(each.length - 1 - end);
+  while (end < shorter - start && fromEnd(old) === fromEnd(text)) end++;
   return { from: start, to: old.length - end, insert: text.slice(start, text.length - end) };
 }

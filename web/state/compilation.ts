@@ -4,7 +4,7 @@
 import { batch, computed, signal } from "@preact/signals";
 import type { Compilation, PipelineStage, Problem, Project, TextView, Views } from "#wasm";
 import { call } from "../engine/client";
-import { reportFailure } from "./notice";
+import { describeFailure, notice } from "./notice";
 import { openings, project, revision } from "./project";
 
 /** The newest answer, and the project that it is about. */
@@ -35,6 +35,8 @@ const request = computed(() =>
 );
 let answered = "";
 let isBusy = false;
+/** The notice about the last compilation that failed, which the next good one takes down. */
+let failure: string | undefined;
 
 async function compile(): Promise<void> {
   if (isBusy) return;
@@ -48,11 +50,13 @@ async function compile(): Promise<void> {
       if (opening !== openings.value) continue;
       batch(() => {
         compiled.value = { ...asked, result };
+        if (notice.value === failure) notice.value = undefined;
         const present = Object.entries(result.views).filter(([, view]) => view !== undefined);
         views.value = { ...(result.ok ? {} : views.value), ...Object.fromEntries(present) };
       });
     } catch (error) {
-      reportFailure(error);
+      compiled.value = undefined;
+      notice.value = failure = describeFailure(error);
     }
   }
   isBusy = false;
