@@ -110,7 +110,9 @@ impl Sites {
             let decoded = lower(&program.isa, binary, offset)
                 .filter(|_| !hand_written || row.offset == offset);
             let Some((length, ops)) = decoded else {
-                offset += program.isa.instruction_alignment();
+                // Data among the instructions ends at the next row.
+let next_row = binary.lines().partition_point(|line| line.offset <= offset);
+offset = binary.lines().get(next_row).map_or(u32::MAX, |line| line.offset);
                 continue;
             };
             reserved = if row.framed { most_reserved } else { reserved };

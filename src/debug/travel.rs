@@ -173,7 +173,7 @@ fn seek(machine: &mut Machine, step: u64, fuel: &mut u64) -> Option<Progress> {
     machine.set_breakpoints([]);
     // With no fuel, this only restores the nearest snapshot.
     machine.go_to(step, 0);
-    match run(machine, step - machine.steps(), fuel) {
+    match run(machine, step.saturating_sub(machine.steps()), fuel) {
         Status::Paused if machine.steps() == step => None,
         status => Some(progress_of(&status)),
     }

@@ -8,8 +8,11 @@ use rustc_hash::FxHashMap;
 
 /// How many alternatives a pattern may have. A run that ends in `...` stops here.
 const MOST_ALTERNATIVES: u64 = 1024;
-/// How many `F` lines, `P` lines or assignments in one line there may be.
-const MOST_DEFINITIONS: usize = 256;
+/// How many `F` lines, `P` lines, or variables in one line there may be.
+pub(super) const MOST_DEFINITIONS: usize = 256;
+/// How many forms a description may expand to.
+pub(super) const MOST_FORMS: usize = 4096;
+const LONGEST_NAME: usize = 64;
 
 /// An `F` line.
 pub(super) struct Layout<'a> {
@@ -166,6 +169,9 @@ impl<'a> Description<'a> {
     /// rule = syntax { ";" name "=" (number | name | ".F" name) }
     fn rule(&mut self, line: Piece<'a>, body: Piece<'a>) -> Result<(), Diagnostic> {
         self.help_is_taken = true;
+        if self.rules.len() == MOST_FORMS {
+            return Err(line.error("too many instructions", format!("the limit is {MOST_FORMS}")));
+        }
         // The rule is listed before it is parsed, so that an error in it does not orphan its `S`.
         let rule = self.rules.push_mut(RuleLine {
             line,
@@ -275,6 +281,9 @@ fn pattern<'a>(name: Piece<'a>, names: Names, body: Piece<'a>) -> Result<Pattern
 }
 
 fn add_name(names: &mut Names, name: &str, value: u64, place: Piece) -> Result<(), Diagnostic> {
+    if name.len() > LONGEST_NAME {
+        return Err(place.error("this name is too long", format!("the limit is {LONGEST_NAME} bytes")));
+    }
     if names.add(name, value) {
         return Ok(());
     }

@@ -4,14 +4,13 @@
 //! names and one for each other alternative. Then every field of `FI` is followed, through copies
 //! and nested `F` lines, to the operand or number that fills it.
 
-use super::description::{Assigned, Description, Layout, RuleLine, twice};
+use super::description::{Assigned, Description, Layout, MOST_DEFINITIONS, MOST_FORMS, RuleLine, twice};
 use super::form::{Bits, Field, Form, Item, Places, Variable};
 use super::syntax::Element;
 use super::{Piece, Rule, RuleId, semantics};
 use crate::diagnostics::Diagnostic;
 
-/// How many forms a description may expand to.
-const MOST_FORMS: usize = 4096;
+
 /// How many steps one form's syntax may have.
 const MOST_ITEMS: usize = 64;
 /// How deep patterns, copies and packed fields may nest.
@@ -29,14 +28,11 @@ pub(super) fn rule<'a>(
     let drafts = flattener.extend(vec![Draft::default()], &line.syntax)?;
     flattener.check_size(&drafts)?;
 
-    let mut variables: Vec<&str> = Vec::new();
-    let fields = description.word().fields.iter().map(|(name, _)| name);
-    let operands = drafts.iter().flat_map(|draft| &draft.operands).map(|(name, _)| name);
-    for name in fields.chain(operands).chain(line.assignments.iter().map(|(name, _)| name)) {
-        if !variables.contains(&name.text) {
-            variables.push(name.text);
-        }
-    }
+    let operands = drafts.iter().flat_map(|draft| &draft.operands).map(|(name, _)| name.text);
+    let operands = distinct(operands, line)?;
+    let fields = description.word().fields.iter().map(|(name, _)| name.text);
+    let assigned = line.assignments.iter().map(|(name, _)| name.text);
+    let variables = distinct(fields.chain(operands.iter().copied()).chain(assigned), line)?;
     let first = forms.len();
     for draft in &drafts {
         let form = Form {
@@ -47,7 +43,7 @@ pub(super) fn rule<'a>(
             fields: Vec::with_capacity(description.word().fields.len()),
             variables: Vec::new(),
         };
-        let encoder = Encoder { description, line, draft, drafts: &drafts, form, stored: vec![] };
+        let encoder = Encoder { description, line, draft, operands: &operands, form, stored: vec![] };
         forms.push(encoder.finish(&variables)?);
     }
     let has_meaning = !line.meaning.is_empty();
@@ -62,6 +58,19 @@ pub(super) fn rule<'a>(
         group: line.group.to_owned(),
         span: line.line.span(),
     })
+}
+
+fn distinct<'a>(names: impl Iterator<Item = &'a str>, line: &RuleLine) -> Result<Vec<&'a str>, Diagnostic> {
+    let mut distinct = Vec::new();
+    for name in names {
+        if !distinct.contains(&name) {
+            distinct.push(name);
+        }
+        if distinct.len() > MOST_DEFINITIONS {
+            return Err(line.line.error("too many variables", format!("the limit is {MOST_DEFINITIONS}")));
+        }
+    }
+    Ok(distinct)
 }
 
 /// Where a variable that the syntax sets gets its value.
@@ -198,8 +207,8 @@ struct Encoder<'d, 'a> {
     description: &'d Description<'a>,
     line: &'d RuleLine<'a>,
     draft: &'d Draft<'a>,
-    /// All of the rule's drafts.
-    drafts: &'d [Draft<'a>],
+    /// The variables that any of the rule's drafts sets.
+    operands: &'d [&'a str],
     form: Form,
     /// Each variable that has a place in the word.
     stored: Vec<(&'a str, Bits)>,
@@ -235,7 +244,7 @@ impl<'a> Encoder<'_, 'a> {
 
     /// A variable that only other modes of the rule set is 0 in this one.
     fn is_operand_of_rule(&self, name: &str) -> bool {
-        self.drafts.iter().any(|draft| draft.operand(name).is_some())
+        self.operands.contains(&name)
     }
 
     /// How to find a variable's value. One that is not stored serves only the `S` line.

@@ -67,7 +67,7 @@ pub struct Isa {
     by_mnemonic: CaselessMap<Vec<usize>>,
     without_mnemonic: Vec<usize>,
     decoder: Decoder,
-    is_standard: bool,
+    fingerprint: Option<u32>,
 }
 
 impl Isa {
@@ -93,8 +93,8 @@ impl Isa {
         }
         let word_bytes = description.word().width() / 8;
         let names: Vec<_> = description.patterns.into_iter().map(|pattern| pattern.names).collect();
-        let mut isa = Isa {
-            word_bytes,
+        let is_custom = text.trim_end() != STANDARD_DESCRIPTION.trim_end();
+let mut isa = Isa { word_bytes, fingerprint: is_custom.then(|| fingerprint(&forms)),
             decoder: Decoder::new(&rules, &forms, &names)?,
             rules,
             forms,
@@ -102,7 +102,7 @@ impl Isa {
             operand_patterns: Vec::new(),
             by_mnemonic: CaselessMap::default(),
             without_mnemonic: Vec::new(),
-            is_standard: text.trim_end() == STANDARD_DESCRIPTION.trim_end(),
+            
         };
         isa.index_syntax();
         Ok(isa)
@@ -160,12 +160,15 @@ impl Isa {
 
     /// Tells the encodings of a custom description from another's; `None` for the standard one.
     pub fn fingerprint(&self) -> Option<u32> {
-        let describe = |form: &Form| format!("{} {:x} {:x}", form.usage(), form.mask, form.bits);
-        (!self.is_standard).then(|| {
-            let encodings: String = self.forms.iter().map(describe).collect();
-            miniz_oxide::mz_adler32_oxide(1, encodings.as_bytes())
-        })
+        self.fingerprint
     }
+}
+
+fn fingerprint(forms: &[Form]) -> u32 {
+    forms.iter().fold(1, |checksum, form| {
+        let encoding = format!("{} {:x} {:x}", form.usage(), form.mask, form.bits);
+        miniz_oxide::mz_adler32_oxide(checksum, encoding.as_bytes())
+    })
 }
 
 impl Index<RuleId> for Isa {

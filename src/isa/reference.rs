@@ -4,7 +4,7 @@ use super::{Form, Isa, Rule};
 use serde::Serialize;
 
 /// One rule, as a reader needs it.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize)]
 #[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
 pub struct Help {
     pub group: String,

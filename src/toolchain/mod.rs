@@ -12,7 +12,7 @@ mod linker;
 mod object;
 pub mod workshop;
 
-pub use assembler::{Source, assemble, spell};
+pub use assembler::{Source, assemble, help_for, spell};
 pub use binary::{Absolute, Binary, Function, PlacedSection, PlacedSymbol, SourceFrame};
 pub use container::{FileKind, file_kind};
 pub use disassembler::{Disassembled, disassemble};

@@ -3,7 +3,7 @@
 use super::store::{Room, Slot};
 use super::{Assembler, Value, scan};
 use crate::diagnostics::Diagnostic;
-use crate::isa::{ConstantKind, Piece};
+use crate::isa::{ConstantKind, Help, Isa, Piece};
 use crate::toolchain::object::LARGEST_ALIGNMENT;
 use crate::toolchain::{Section, Segment, Visibility};
 
@@ -23,39 +23,47 @@ pub(super) enum Directive {
     Reserve(u64),
 }
 
-const DIRECTIVES: [(&str, Directive); 18] = [
-    (".text", Directive::Section(Segment::Text)),
-    (".rodata", Directive::Section(Segment::Rodata)),
-    (".data", Directive::Section(Segment::Data)),
-    (".bss", Directive::Section(Segment::Bss)),
-    (".table", Directive::Table),
-    (".start", Directive::Start),
-    (".export", Directive::Share(Visibility::Exported)),
-    (".weak", Directive::Share(Visibility::Weak)),
-    (".import", Directive::Import),
-    (".exceptions", Directive::Exceptions),
-    (".align", Directive::Align),
-    (".space", Directive::Reserve(1)),
-    ("DB", Directive::Data(1)),
-    ("DW", Directive::Data(2)),
-    ("DD", Directive::Data(4)),
-    ("DQ", Directive::Data(8)),
-    ("DS", Directive::String),
-    ("DR", Directive::Reserve(4)),
+/// Each directive's name, its operands, and its help.
+#[rustfmt::skip]
+const DIRECTIVES: [(&str, Directive, &str, &str); 18] = [
+    (".text", Directive::Section(Segment::Text), "[name]", "Opens a section of instructions."),
+    (".rodata", Directive::Section(Segment::Rodata), "[name]", "Opens a section of constant data."),
+    (".data", Directive::Section(Segment::Data), "[name]", "Opens a section of writable data."),
+    (".bss", Directive::Section(Segment::Bss), "[name]", "Opens a section that starts as zeros."),
+    (".table", Directive::Table, "name, label", "Opens a record that is kept if the label is."),
+    (".start", Directive::Start, "", "Marks where the program starts."),
+    (".export", Directive::Share(Visibility::Exported), "names", "Lets other files use these."),
+    (".weak", Directive::Share(Visibility::Weak), "names", "Exports these, merging duplicates."),
+    (".import", Directive::Import, "names", "Says that another file defines these."),
+    (".exceptions", Directive::Exceptions, "scheme", "Records the scheme: flags or tables."),
+    (".align", Directive::Align, "bytes", "Adds zeros up to a multiple of this many bytes."),
+    (".space", Directive::Reserve(1), "count", "Reserves bytes of zeros."),
+    ("DB", Directive::Data(1), "values", "Stores single bytes, or the bytes of strings."),
+    ("DW", Directive::Data(2), "values", "Stores values of 2 bytes."),
+    ("DD", Directive::Data(4), "values", "Stores values of 4 bytes."),
+    ("DQ", Directive::Data(8), "values", "Stores values of 8 bytes."),
+    ("DS", Directive::String, "string", "Stores a string and a closing zero byte."),
+    ("DR", Directive::Reserve(4), "count", "Reserves 4-byte words of zeros."),
 ];
 
 pub(super) fn find(word: &str) -> Option<Directive> {
-    if word.len() != 2 && !word.starts_with('.') {
-        return None;
-    }
-    DIRECTIVES
-        .iter()
-        .find(|(name, _)| name.eq_ignore_ascii_case(word))
-        .map(|&(_, directive)| directive)
+    DIRECTIVES.iter().find(|row| row.0.eq_ignore_ascii_case(word)).map(|row| row.1)
 }
 
 pub(super) fn names<'a>() -> impl Iterator<Item = &'a str> {
-    DIRECTIVES.iter().map(|&(name, _)| name)
+    DIRECTIVES.iter().map(|row| row.0)
+}
+
+/// What pointing at a directive, a mnemonic or a register shows; empty for any other word.
+pub fn help_for(isa: &Isa, word: &str) -> Vec<Help> {
+    let rows = DIRECTIVES.iter().filter(|row| row.0.eq_ignore_ascii_case(word));
+    let directives = rows.map(|&(name, _, operands, summary)| Help {
+        group: "Directives".to_owned(),
+        usages: vec![format!("{name} {operands}").trim_end().to_owned()],
+        summary: summary.to_owned(),
+        ..Help::default()
+    });
+    directives.chain(isa.help(word)).collect()
 }
 
 impl<'a> Assembler<'a> {

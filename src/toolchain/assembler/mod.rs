@@ -17,6 +17,7 @@ mod symbols;
 
 pub(super) use evaluate::{Value, run};
 pub(super) use expression::{Step, StepKind};
+pub use directives::help_for;
 pub use scan::spell;
 pub use source::Source;
 pub(super) use symbols::Symbols;

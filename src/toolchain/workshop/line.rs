@@ -127,10 +127,10 @@ pub fn explain_line(isa: &Isa, files: &Files, source: Source, line: u32) -> Opti
 fn balanced(text: &str, range: std::ops::Range<usize>) -> &str {
     let (mut start, mut end, mut open) = (range.start, range.end, 0);
     for character in text[range].chars() {
-        match (character, text[..start].trim_end().strip_suffix('(')) {
-            ('(', _) => open += 1,
-            (')', _) if open > 0 => open -= 1,
-            (')', Some(before)) => start = before.len(),
+        match character {
+            '(' => open += 1,
+            ')' if open > 0 => open -= 1,
+            ')' => start = text[..start].trim_end().strip_suffix('(').map_or(start, str::len),
             _ => {}
         }
     }
