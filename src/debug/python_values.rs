@@ -71,6 +71,15 @@ impl Items {
     }
 }
 
+/// Rust's shortest form changes to an exponent where Python's does, but spells it differently.
+fn float_text(number: f64) -> String {
+    let text = format!("{number:?}").to_lowercase();
+    match text.split_once('e').map(|(digits, exponent)| (digits, exponent.parse::<i32>())) {
+        Some((digits, Ok(exponent))) => format!("{digits}e{exponent:+03}"),
+        _ => text,
+    }
+}
+
 impl Reader<'_> {
     fn tagged(&self, address: u64) -> Option<(u8, u64)> {
         Some((self.unsigned(address, 1)? as u8, self.word(address, 1)?))
@@ -139,7 +148,7 @@ impl Reader<'_> {
             NONE => Some("None".to_owned()),
             BOOL => Some(if payload == 0 { "False" } else { "True" }.to_owned()),
             INT => Some((payload as i64).to_string()),
-            FLOAT => Some(format!("{:?}", f64::from_bits(payload))),
+            FLOAT => Some(float_text(f64::from_bits(payload))),
             STRING => string(),
             RANGE => range(),
             LIST => self.items(tag, payload).map(|items| self.items_text("[", items, "]", depth)),

@@ -20,6 +20,9 @@ const MOST_PARTS: u64 = 100;
 const LONGEST_STRING: u64 = 200;
 const LONGEST_SUMMARY: usize = 60;
 
+const PYTHON_MODULE: &str = "python.module";
+const PYTHON_FUNCTION_PREFIX: &str = "def.";
+
 pub const ELLIPSIS: &str = "…";
 pub const UNREADABLE: &str = "?";
 
@@ -164,7 +167,13 @@ pub fn quoted(text: &str, quote: char) -> String {
 
 /// A function's name as its source has it.
 pub fn source_name(symbol: &str) -> String {
-    if symbol == MAIN_BODY { "main" } else { symbol }.to_owned()
+    match (symbol, symbol.strip_prefix(PYTHON_FUNCTION_PREFIX)) {
+        (MAIN_BODY, _) => "main",
+        (PYTHON_MODULE, _) => "<module>",
+        // A number tells apart two functions of one name.
+        (_, Some(name)) => name.rsplit_once('.').filter(|(_, last)| last.parse::<u32>().is_ok()).map_or(name, |it| it.0),
+        _ => symbol,
+    }.to_owned()
 }
 
 pub fn register_name(number: u8) -> String {
