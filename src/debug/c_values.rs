@@ -1,7 +1,8 @@
 //! Reads a variable by the type that its front end recorded. C's types are read here.
 
+use super::functions::source_name;
 use super::heap::{Block, Reached};
-use super::reader::{Reader, UNREADABLE, quoted, source_name, summary};
+use super::reader::{Reader, UNREADABLE, quoted, summary};
 use super::{Cell, HeapObject};
 use crate::ir::{DebugType, DebugTypeId, Member, Module};
 

@@ -3,8 +3,9 @@
 
 use super::c_values::integer;
 use super::frames::Call;
+use super::functions::source_name;
 use super::python_values::OBJECT;
-use super::reader::{Reader, UNREADABLE, quoted, register_name, source_name};
+use super::reader::{Reader, UNREADABLE, quoted, register_name};
 use super::sites::{Flow, flow, lower};
 use super::{Cell, ExceptionView, FinallyView, Thrown};
 use crate::codegen::vcpu::pinned_register;

@@ -1,8 +1,8 @@
 //! The calls in progress with their variables and slots, and the program's globals.
 
 use super::c_values::integer;
-use super::functions::{Compiled, is_hand_written};
-use super::reader::{Reader, UNREADABLE, register_name, source_name, summary};
+use super::functions::{Compiled, is_hand_written, source_name};
+use super::reader::{Reader, UNREADABLE, register_name, summary};
 use super::{Cell, FrameView, SlotView, SourcePosition};
 use crate::codegen::SlotKind;
 use crate::diagnostics::Span;

@@ -1,10 +1,14 @@
 //! Finds the IR and the frame layout behind a function of the binary.
 
 use crate::codegen::FrameLayout;
+use crate::exceptions::MAIN_BODY;
 use crate::ir::{self, Module};
 use crate::pipeline::Program;
 use crate::toolchain::Function;
 use rustc_hash::FxHashMap;
+
+pub const PYTHON_MODULE: &str = "python.module";
+const PYTHON_FUNCTION_PREFIX: &str = "def.";
 
 #[derive(Clone, Copy)]
 pub struct Compiled<'a> {
@@ -43,4 +47,19 @@ impl Functions {
 
 pub fn is_hand_written(program: &Program, function: &Function) -> bool {
     program.units.get(function.object as usize).is_some_and(|unit| unit.compiled.is_none())
+}
+
+/// A function's name as its source has it.
+pub fn source_name(symbol: &str) -> String {
+    match (symbol, symbol.strip_prefix(PYTHON_FUNCTION_PREFIX)) {
+        (MAIN_BODY, _) => "main",
+        (PYTHON_MODULE, _) => "<module>",
+        // A number tells apart two functions of one name.
+        (_, Some(name)) => name
+            .rsplit_once('.')
+            .filter(|(_, last)| last.parse::<u32>().is_ok())
+            .map_or(name, |it| it.0),
+        _ => symbol,
+    }
+    .to_owned()
 }

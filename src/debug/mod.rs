@@ -155,7 +155,7 @@ impl Debugger {
                 address: self.machine.pc() as u32,
                 instruction: self.instruction(&reader),
                 function: function
-                    .map(|function| reader::source_name(&function.name))
+                    .map(|function| functions::source_name(&function.name))
                     .unwrap_or_default(),
                 in_runtime: function.is_some_and(|function| function.library),
                 source: reader.examined_call().or(frames.iter().find_map(|frame| frame.source)),

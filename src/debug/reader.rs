@@ -5,7 +5,6 @@ use super::functions::Functions;
 use super::heap::{Block, Reached};
 use super::sites::Sites;
 use super::{Cell, Debugger};
-use crate::exceptions::MAIN_BODY;
 use crate::isa::semantics::slot;
 use crate::machine::Machine;
 use crate::pipeline::Program;
@@ -19,9 +18,6 @@ const MOST_PARTS: u64 = 100;
 /// How many bytes of a string are shown, and about how long a summary may get.
 const LONGEST_STRING: u64 = 200;
 const LONGEST_SUMMARY: usize = 60;
-
-const PYTHON_MODULE: &str = "python.module";
-const PYTHON_FUNCTION_PREFIX: &str = "def.";
 
 pub const ELLIPSIS: &str = "…";
 pub const UNREADABLE: &str = "?";
@@ -163,17 +159,6 @@ pub fn quoted(text: &str, quote: char) -> String {
         _ => character.to_string(),
     });
     format!("{quote}{}{quote}", escaped.collect::<String>())
-}
-
-/// A function's name as its source has it.
-pub fn source_name(symbol: &str) -> String {
-    match (symbol, symbol.strip_prefix(PYTHON_FUNCTION_PREFIX)) {
-        (MAIN_BODY, _) => "main",
-        (PYTHON_MODULE, _) => "<module>",
-        // A number tells apart two functions of one name.
-        (_, Some(name)) => name.rsplit_once('.').filter(|(_, last)| last.parse::<u32>().is_ok()).map_or(name, |it| it.0),
-        _ => symbol,
-    }.to_owned()
 }
 
 pub fn register_name(number: u8) -> String {

@@ -4,8 +4,8 @@
 //! changes, at the target of a jump, and after a call. Relocations give away the targets.
 
 use super::Breakpoint;
-use super::functions::{Compiled, Functions, is_hand_written};
-use crate::diagnostics::{Role, Span};
+use super::functions::{Compiled, Functions, PYTHON_MODULE, is_hand_written, source_name};
+use crate::diagnostics::{Files, Role, Span};
 use crate::ir::RAISED_FLAG;
 use crate::isa::Isa;
 use crate::isa::semantics::{Instance, MicroOp, Slot, Value, slot};
@@ -51,7 +51,8 @@ pub struct Site {
     pub may_start_line: bool,
     /// Whether some other line leads here, by a jump or by running on.
     pub enters_line: bool,
-    /// Whether it starts a loop that lies wholly on its line.
+    /// Whether coming back to it starts its line anew: it is the first of a function, or of a loop
+    /// that lies wholly on its line.
     pub starts_loop: bool,
 }
 
@@ -104,6 +105,7 @@ impl Sites {
         let (binary, hand_written) = (&program.binary, is_hand_written(program, function));
         let (mut offset, mut in_prologue) = (function.range.start, true);
         let mut previous: Option<Site> = None;
+        let mut has_had_line = false;
         let (mut reserved, mut most_reserved) = (0, 0);
         while offset < function.range.end {
             let row = binary.line_at(offset).copied().unwrap_or_default();
@@ -111,12 +113,13 @@ impl Sites {
                 .filter(|_| !hand_written || row.offset == offset);
             let Some((length, ops)) = decoded else {
                 // Data among the instructions ends at the next row.
-let next_row = binary.lines().partition_point(|line| line.offset <= offset);
-offset = binary.lines().get(next_row).map_or(u32::MAX, |line| line.offset);
+                let next_row = binary.lines().partition_point(|line| line.offset <= offset);
+                offset = binary.lines().get(next_row).map_or(u32::MAX, |line| line.offset);
                 continue;
             };
             reserved = if row.framed { most_reserved } else { reserved };
-            in_prologue &= compiled.is_some_and(|compiled| is_prologue(compiled, row.span));
+            in_prologue &=
+                compiled.is_some_and(|compiled| is_prologue(&program.files, compiled, row.span));
             let line = source_line(function, &row, offset).filter(|_| !in_prologue);
             let runs_on = previous.filter(|site| matches!(site.flow, Flow::Onward | Flow::Call));
             let follows_call = previous.is_some_and(|site| site.flow == Flow::Call);
@@ -138,9 +141,10 @@ offset = binary.lines().get(next_row).map_or(u32::MAX, |line| line.offset);
                     may_start_line: is_new_line || follows_call,
                     enters_line: is_new_line
                         && (runs_on.is_some() || previous.is_none() || hand_written),
-                    starts_loop: false,
+                    starts_loop: line.is_some() && !has_had_line,
                 }),
             );
+            has_had_line |= line.is_some();
             if !row.framed && !hand_written {
                 reserved = reserved.wrapping_add(stack_growth(&ops));
                 most_reserved = most_reserved.max(reserved);
@@ -186,10 +190,14 @@ fn source_line(function: &Function, row: &Line, offset: u32) -> Option<SourceLin
 }
 
 /// The code that opens a frame and stores the parameters. Until it ends, variables hold nothing.
-fn is_prologue(compiled: Compiled, span: Span) -> bool {
+fn is_prologue(files: &Files, compiled: Compiled, span: Span) -> bool {
+    let (symbol, text) = (&compiled.module[compiled.function.symbol].name, files.text(span));
+    // A Python program of one line has the same span as its only statement.
+    let is_statement = symbol == PYTHON_MODULE && !text.contains('\n');
     let mut parameters = compiled.function.variables.iter().filter(|(_, it)| it.is_parameter);
     span.is_none()
-        || span.start == compiled.function.span.start
+        || span == compiled.function.span && !is_statement
+        || source_name(symbol).rsplit('.').next() == Some(text)
         || parameters.any(|(_, parameter)| span.contains(parameter.span))
 }
 

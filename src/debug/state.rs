@@ -172,7 +172,7 @@ pub struct UnwinderView {
 pub struct CallSiteView {
     pub start: u32,
     pub end: u32,
-    /// The source line of the call.
+    /// The source line of the call that matched, or else of the row's first.
     pub line: u32,
     pub landing_pad: Option<u32>,
     /// "catch int", "cleanup"…

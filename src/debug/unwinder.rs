@@ -1,7 +1,8 @@
 //! Watches the unwinder of the tables scheme. It keeps its progress in a global, and that and its
 //! tables are read here by the layouts in `runtime/unwind/unwind.h` and `tables.h`.
 
-use super::reader::{Reader, UNREADABLE, source_name};
+use super::functions::source_name;
+use super::reader::{Reader, UNREADABLE};
 use super::{CallSiteView, SourcePosition, Thrown, UnwinderView};
 
 /// Where every throw starts. It takes the thrown object and its descriptor, in these registers.
@@ -87,11 +88,11 @@ impl Reader<'_> {
         let actions =
             (0..MOST_ROWS).map_while(|index| self.action(actions? + index * ACTION_BYTES));
         let matched = self.progress(CALL_SITE) == Some(row);
-        let call = if matched { self.progress(FRAME_PC)? } else { end? };
+        let call = if matched { self.progress(FRAME_PC)?.wrapping_sub(1) } else { start? };
         Some(CallSiteView {
             start: start? as u32,
             end: end? as u32,
-            line: self.program.binary.line_at(self.offset(call.wrapping_sub(1)))?.line,
+            line: self.program.binary.line_at(self.offset(call))?.line,
             landing_pad: landing_pad.filter(|&address| address != 0).map(|address| address as u32),
             actions: actions.collect(),
             matched,

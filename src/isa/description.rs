@@ -282,7 +282,9 @@ fn pattern<'a>(name: Piece<'a>, names: Names, body: Piece<'a>) -> Result<Pattern
 
 fn add_name(names: &mut Names, name: &str, value: u64, place: Piece) -> Result<(), Diagnostic> {
     if name.len() > LONGEST_NAME {
-        return Err(place.error("this name is too long", format!("the limit is {LONGEST_NAME} bytes")));
+        return Err(
+            place.error("this name is too long", format!("the limit is {LONGEST_NAME} bytes"))
+        );
     }
     if names.add(name, value) {
         return Ok(());

@@ -4,12 +4,13 @@
 //! names and one for each other alternative. Then every field of `FI` is followed, through copies
 //! and nested `F` lines, to the operand or number that fills it.
 
-use super::description::{Assigned, Description, Layout, MOST_DEFINITIONS, MOST_FORMS, RuleLine, twice};
+use super::description::{
+    Assigned, Description, Layout, MOST_DEFINITIONS, MOST_FORMS, RuleLine, twice,
+};
 use super::form::{Bits, Field, Form, Item, Places, Variable};
 use super::syntax::Element;
 use super::{Piece, Rule, RuleId, semantics};
 use crate::diagnostics::Diagnostic;
-
 
 /// How many steps one form's syntax may have.
 const MOST_ITEMS: usize = 64;
@@ -43,7 +44,8 @@ pub(super) fn rule<'a>(
             fields: Vec::with_capacity(description.word().fields.len()),
             variables: Vec::new(),
         };
-        let encoder = Encoder { description, line, draft, operands: &operands, form, stored: vec![] };
+        let encoder =
+            Encoder { description, line, draft, operands: &operands, form, stored: vec![] };
         forms.push(encoder.finish(&variables)?);
     }
     let has_meaning = !line.meaning.is_empty();
@@ -60,14 +62,19 @@ pub(super) fn rule<'a>(
     })
 }
 
-fn distinct<'a>(names: impl Iterator<Item = &'a str>, line: &RuleLine) -> Result<Vec<&'a str>, Diagnostic> {
+fn distinct<'a>(
+    names: impl Iterator<Item = &'a str>,
+    line: &RuleLine,
+) -> Result<Vec<&'a str>, Diagnostic> {
     let mut distinct = Vec::new();
     for name in names {
         if !distinct.contains(&name) {
             distinct.push(name);
         }
         if distinct.len() > MOST_DEFINITIONS {
-            return Err(line.line.error("too many variables", format!("the limit is {MOST_DEFINITIONS}")));
+            return Err(line
+                .line
+                .error("too many variables", format!("the limit is {MOST_DEFINITIONS}")));
         }
     }
     Ok(distinct)

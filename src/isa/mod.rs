@@ -94,7 +94,9 @@ impl Isa {
         let word_bytes = description.word().width() / 8;
         let names: Vec<_> = description.patterns.into_iter().map(|pattern| pattern.names).collect();
         let is_custom = text.trim_end() != STANDARD_DESCRIPTION.trim_end();
-let mut isa = Isa { word_bytes, fingerprint: is_custom.then(|| fingerprint(&forms)),
+        let mut isa = Isa {
+            word_bytes,
+            fingerprint: is_custom.then(|| fingerprint(&forms)),
             decoder: Decoder::new(&rules, &forms, &names)?,
             rules,
             forms,
@@ -102,7 +104,6 @@ let mut isa = Isa { word_bytes, fingerprint: is_custom.then(|| fingerprint(&form
             operand_patterns: Vec::new(),
             by_mnemonic: CaselessMap::default(),
             without_mnemonic: Vec::new(),
-            
         };
         isa.index_syntax();
         Ok(isa)

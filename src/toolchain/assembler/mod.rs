@@ -15,9 +15,9 @@ mod source;
 mod store;
 mod symbols;
 
+pub use directives::help_for;
 pub(super) use evaluate::{Value, run};
 pub(super) use expression::{Step, StepKind};
-pub use directives::help_for;
 pub use scan::spell;
 pub use source::Source;
 pub(super) use symbols::Symbols;

@@ -91,10 +91,10 @@ fn a_loop_on_one_line_stops_at_each_turn() {
 #[test]
 fn a_callback_is_entered_through_the_runtime() {
     let source = "#include <stdlib.h>\nint order(const void *a, const void *b) {\n return *(int *)a - *(int *)b;\n}
-        int main(void) {\n int items[] = {2, 1};\n qsort(items, 2, sizeof(int), order);\n return 0;\n}";
+        int main(void) {\n int items[] = {1, 2, 3};\n qsort(items, 3, sizeof(int), order);\n return 0;\n}";
     assert_eq!(
         Session::new(Language::C, source, PLAIN).trace(INTO, place),
-        [(6, 1), (7, 1), (3, 2), (8, 1)]
+        [(6, 1), (7, 1), (3, 2), (3, 2), (8, 1)]
     );
     assert_eq!(Session::new(Language::C, source, PLAIN).trace(OVER, Session::line), [6, 7, 8]);
 }

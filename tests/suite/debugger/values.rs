@@ -157,7 +157,7 @@ outer(row)
 ";
     let state = state_at_mark(Language::Python, source);
     let names: Vec<_> = state.frames.iter().map(|frame| frame.function.as_str()).collect();
-    assert_eq!(names, ["inner", "outer", "<module>"]);
+    assert_eq!(names, ["outer.inner", "outer", "<module>"]);
     let row = target(&state, cell(&state.globals, "row"));
     assert_eq!((row.title.as_str(), row.cells[1].target), ("list", Some(row.address)));
     let shared = cell(&state.frames[1].variables, "shared");
@@ -178,7 +178,12 @@ outer(row)
 fn python_steps_by_line() {
     let source = "def double(n):\n    return n * 2\n\ntotal = 0\nfor i in range(2):\n    total += double(i)\nprint(total)\n";
     let mut session = Session::new(Language::Python, source, PLAIN);
-    assert_eq!(session.trace(INTO, Session::line), [1, 4, 5, 6, 2, 6, 5, 6, 2, 6, 5, 7]);
+    assert_eq!(session.trace(INTO, Session::line), [4, 5, 6, 2, 6, 5, 6, 2, 6, 5, 7]);
+    for (source, lines) in
+        [("print(1)", &[1][..]), ("a = 1\nprint(a)", &[1, 2]), ("# note\nprint(1)\n", &[2])]
+    {
+        assert_eq!(Session::new(Language::Python, source, PLAIN).trace(INTO, Session::line), lines);
+    }
 }
 
 #[test]

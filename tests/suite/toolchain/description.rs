@@ -112,7 +112,10 @@ fn descriptions_that_explode_are_refused() {
     };
     assert_eq!(load(&rules(4096)).rules().len(), 4096);
     assert_has(&errors(&rules(50_000)), "the limit is 4096");
-assert_has(&errors(&format!("FI:op,8\nPr:{}0;...", "R".repeat(1 << 20))), "the limit is 64 bytes");
+    assert_has(
+        &errors(&format!("FI:op,8\nPr:{}0;...", "R".repeat(1 << 20))),
+        "the limit is 64 bytes",
+    );
     assert_has(&errors("FI:op,8\nPr:R0;R1;...;R4000000000"), "the limit is 1024");
     assert_has(&errors(&"#\n".repeat(2 << 20)), "the limit is 2 MB");
 }
@@ -135,8 +138,8 @@ fn help_covers_mnemonics_and_registers() {
     assert_eq!(help[0].summary, "Reads 8 bytes.");
     assert_eq!(isa.help("r62")[0].usages, ["FP"]);
     assert_eq!(isa.help("banana"), []);
-assert_eq!(help_for(&isa, "dr")[0].usages, ["DR count"]);
-assert_eq!(help_for(&isa, "load64"), help);
+    assert_eq!(help_for(&isa, "dr")[0].usages, ["DR count"]);
+    assert_eq!(help_for(&isa, "load64"), help);
     assert!(isa.reference().iter().all(|help| !help.summary.is_empty() && !help.group.is_empty()));
 }
 

@@ -153,6 +153,7 @@ fn examples() -> Vec<Case> {
 fn each_example_runs_alike_at_any_load_address_and_on_either_alu() {
     let mut random = fastrand::Rng::with_seed(6);
     for case in examples() {
+        let prints_its_address = case.source.contains("loaded at");
         let program = case.build(Options::default()).unwrap();
         let status = |status| {
             if let Status::Faulted(fault) = status {
@@ -166,9 +167,14 @@ fn each_example_runs_alike_at_any_load_address_and_on_either_alu() {
             let load_address = random.u64(0x100..0x600_0000) * 16;
             let options = machine::Options { load_address, alu, ..Default::default() };
             let (output, ended) = run_binary(&program.isa, &program.binary, options);
+            let moved = expected
+                .replace(&machine::DEFAULT_LOAD_ADDRESS.to_string(), &load_address.to_string());
             assert_eq!(
                 (&output, status(ended)),
-                (&expected, status(expected_status.clone())),
+                (
+                    if prints_its_address { &moved } else { &expected },
+                    status(expected_status.clone())
+                ),
                 "{load_address:#x}\n{}",
                 case.source
             );
