@@ -173,7 +173,7 @@ static PyValue take_value(PyDict *dict, PyValue key) {
     return value;
 }
 
-PyValue py_dict_pop(PyValue self, PyValue key, PyValue fallback) {
+OUT_OF_LINE PyValue py_dict_pop(PyValue self, PyValue key, PyValue fallback) {
     PyValue value = take_value(AS_DICT(self), key);
     if (value.tag == PY_ABSENT && fallback.tag == PY_ABSENT)
         py_raise_with(&py_KeyError, key);
@@ -229,7 +229,7 @@ PyValue py_dict_get_item(PyValue self, PyValue key) {
 
 void py_dict_set_item(PyValue self, PyValue key, PyValue value) {
     if (value.tag == PY_ABSENT)
-        py_dict_pop(self, key, ABSENT);
+        py_dict_pop(self, key, value);
     else
         py_dict_store(AS_DICT(self), key, value);
 }

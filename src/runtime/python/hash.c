@@ -53,7 +53,7 @@ long py_hash_tuple(PyValue tuple) {
  long count = AS_TUPLE(tuple)->length;
     unsigned long first = 11400714785074694791UL, second = 14029467366897019727UL, fifth = 2870177450012600261UL;
     unsigned long hash = fifth;
-    for (const PyValue *item = items; item < items + count; item++) {
+    for (const PyValue *item = items, *end = items + count; item < end; item++) {
         unsigned long part = item->payload;
         if (item->tag != PY_INT || part >> 60)
  part = hash_nested(*item);

@@ -40,6 +40,16 @@ static PyValue advance_sequence(PyIterator *self) {
     return items_of(self->source)[position];
 }
 
+// The most common case of the above.
+static PyValue advance_list(PyIterator *self) {
+    PyList *list = AS_LIST(self->source);
+    long position = self->position;
+    if (position >= list->length)
+        return py_exhaust(self);
+    self->position = position + 1;
+    return list->items[position];
+}
+
 static PyValue advance_string(PyIterator *self) {
     unsigned long position = self->position;
     if (position >= (unsigned long)AS_STRING(self->source)->length)
@@ -68,7 +78,8 @@ static void make_attempt(void *context) {
 }
 
 // Calls a special method, and gives PY_ABSENT if it raises StopIteration or `ending`.
-static PyValue call_until(PyClass *ending, long method, PyValue self, PyValue argument) {
+OUT_OF_LINE static PyValue call_until(PyClass *ending, long method, PyValue self,
+                                      PyValue argument) {
     Attempt attempt = {method, self, argument, ABSENT};
     PyInstance *exception = py_try(make_attempt, &attempt);
     if (exception && !py_is_subclass(exception->type, &py_StopIteration) &&
@@ -89,7 +100,7 @@ static PyValue advance_by_get_item(PyIterator *self) {
 PyValue py_index_iterator(PyClass *type, PyValue sequence, long position, long step) {
     PyIterator *iterator = py_iterator_new(type, advance_by_get_item, sequence);
     if (is_sequence(sequence))
-        iterator->advance = advance_sequence;
+        iterator->advance = sequence.tag == PY_LIST && step == 1 ? advance_list : advance_sequence;
     else if (sequence.tag != PY_OBJECT)
         iterator->advance = sequence.tag == PY_STRING ? advance_string : advance_range;
     iterator->position = position;
@@ -114,7 +125,7 @@ static PyClass *index_iterator_class(PyValue iterable) {
                                                                        : NULL;
 }
 
-PyValue py_try_iter(PyValue iterable) {
+OUT_OF_LINE PyValue py_try_iter(PyValue iterable) {
     if (operations_of(iterable)->iterate)
         return operations_of(iterable)->iterate(iterable);
     PyValue iterator = is_instance(iterable) ? py_call_unary(SPECIAL_ITER, iterable) : ABSENT;
@@ -128,6 +139,8 @@ PyValue py_try_iter(PyValue iterable) {
 }
 
 OUT_OF_LINE PyValue py_iter(PyValue iterable) {
+    if (iterable.tag == PY_LIST)
+        return object_value(py_iterator_new(&list_iterator_class, advance_list, iterable));
     PyValue iterator = py_try_iter(iterable);
     if (iterator.tag == PY_ABSENT)
         py_type_error("'%s' object is not iterable", iterable);

@@ -78,41 +78,55 @@ PyString *py_expect_string(PyValue value, const char *format) {
     return AS_STRING(value);
 }
 
-OUT_OF_LINE static PyString *extend_string(PyString *left, PyString *right) {
-    PyString *string = py_allocate(PY_HOLDS_WORDS, sizeof *string);
-    string->length = left->length + right->length;
-    string->size = left->size + right->size;
-    string->hash = 0;
-    string->bytes = left->bytes;
+INLINE long is_at_end_of(PyString *string, OpenBuffer *buffer) {
+    return (buffer->end == string->bytes + string->size) &
+           (buffer->collections == py_heap.collections);
+}
 
-    OpenBuffer *buffer = open_buffers;
-    while (buffer < open_buffers + OPEN_BUFFERS &&
-           (buffer->end != left->bytes + left->size || buffer->collections != py_heap.collections))
+// The buffer at whose end `left` ends, with room for `extra` bytes. It copies `left` if it must.
+OUT_OF_LINE static OpenBuffer *open_buffer_for(PyString *left, long extra) {
+    OpenBuffer *buffer = open_buffers, *end = open_buffers + OPEN_BUFFERS;
+    while (buffer < end && !is_at_end_of(left, buffer))
         buffer++;
-    long is_open = buffer < open_buffers + OPEN_BUFFERS;
-    if (!is_open || buffer->limit - buffer->end < right->size) {
-        long capacity = string->size + string->size / (is_open ? 2 : 8);
-        string->bytes =
-            memcpy(py_allocate_slowly(PY_HOLDS_BYTES, capacity + 8), left->bytes, left->size);
-        if (!is_open)
-            buffer = &open_buffers[buffers_opened++ % OPEN_BUFFERS];
-        buffer->limit = string->bytes + capacity;
-        buffer->collections = py_heap.collections;
-    }
-    py_copy_bytes(string->bytes + left->size, right->bytes, right->size);
-    buffer->end = string->bytes + string->size;
+    if (buffer < end && buffer->limit - buffer->end >= extra)
+        return buffer;
+    long size = left->size + extra, capacity = size + size / (buffer < end ? 2 : 4);
+    char *bytes = memcpy(py_allocate_slowly(PY_HOLDS_BYTES, capacity + 8), left->bytes, left->size);
+    if (buffer == end)
+        buffer = &open_buffers[buffers_opened++ % OPEN_BUFFERS];
+    buffer->end = bytes + left->size;
+    buffer->limit = bytes + capacity;
+    buffer->collections = py_heap.collections;
+    return buffer;
+}
+
+OUT_OF_LINE static PyString *extend_string(PyString *left, PyString *right) {
+    static OpenBuffer *latest = open_buffers;
+    PyString *string = py_allocate(PY_HOLDS_WORDS, sizeof *string);
+    long left_size = left->size, right_size = right->size;
+    if (!is_at_end_of(left, latest) || latest->limit - latest->end < right_size)
+        latest = open_buffer_for(left, right_size);
+    char *end = latest->end;
+    latest->end = end + right_size;
+    string->length = left->length + right->length;
+    string->size = left_size + right_size;
+    string->hash = 0;
+    string->bytes = end - left_size;
+    py_copy_bytes(end, right->bytes, right_size);
     return string;
 }
 
 PyString *py_string_concat(PyString *left, PyString *right) {
-    if (left->size >= PY_LONG_STRING)
+    long left_size = left->size, right_size = right->size;
+    if (left_size == 0)
+        return right;
+    if (left_size >= PY_LONG_STRING)
         return extend_string(left, right);
-    if (left->size == 0 || right->size == 0)
-        return left->size == 0 ? right : left;
-    PyString *string = py_string_new(left->size + right->size, left->length + right->length);
-    py_copy_bytes(string->bytes, left->bytes, left->size);
-    py_copy_bytes(string->bytes + left->size, right->bytes, right->size);
-    py_string_seal(string);
+    PyString *string = py_string_new(left_size + right_size, left->length + right->length);
+    char *bytes = (char *)(string + 1);
+    py_copy_words(bytes, left->bytes, left_size);
+    py_copy_bytes(bytes + left_size, right->bytes, right_size);
+    WORD_AT(bytes + left_size + right_size) = 0;
     return string;
 }
 

@@ -60,6 +60,10 @@ PyValue py_str_rstrip(PyValue self, PyValue chars) {
     return strip_sides(AS_STRING(self), chars, STRIP_RIGHT, "rstrip");
 }
 
+OUT_OF_LINE static void append_between(PyList *parts, PyString *string, long from, long to) {
+    py_append(parts, from < to ? py_substring(string, from, to) : py_substring(string, to, from));
+}
+
 // The usual `split()`, made quick: most bytes are passed by one comparison.
 static void split_ascii_words(PyList *words, PyString *string) {
     const char *at = string->bytes, *end = at + string->size;
@@ -69,18 +73,14 @@ static void split_ascii_words(PyList *words, PyString *string) {
         if (at < end && *at != ' ' && !py_is_space(*at))
             continue;
         long size = at - start;
-        if (size > 0)
-            py_append(words, size < 8
-                                 ? py_short_string(start, size, size)
-                                 : py_substring(string, start - string->bytes, at - string->bytes));
+        if (size >= 8)
+            append_between(words, string, start - string->bytes, at - string->bytes);
+        else if (size > 0)
+            py_append(words, py_short_string(start, size, size));
         if (at == end)
             return;
         start = at + 1;
     }
-}
-
-OUT_OF_LINE static void append_between(PyList *parts, PyString *string, long from, long to) {
-    py_append(parts, from < to ? py_substring(string, from, to) : py_substring(string, to, from));
 }
 
 // These two go from `offset` to `limit`, in either direction, and make at most `splits` cuts.

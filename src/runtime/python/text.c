@@ -29,9 +29,19 @@ OUT_OF_LINE PyValue py_text_finish(PyText *text) {
     return py_string_from(text->bytes, text->size);
 }
 
-OUT_OF_LINE void py_write(PyText *text, const char *bytes, long size) {
+OUT_OF_LINE static void write_long(PyText *text, const char *bytes, long size) {
     py_copy_bytes(py_text_reserve(text, size), bytes, size);
     text->size += size;
+}
+
+OUT_OF_LINE void py_write(PyText *text, const char *bytes, long size) {
+    long start = text->size;
+    if (size > 8 || start + size > text->capacity) {
+        write_long(text, bytes, size);
+        return;
+    }
+    text->size = start + size;
+    WORD_AT(text->bytes + start) = WORD_AT(bytes);
 }
 
 OUT_OF_LINE void py_write_byte(PyText *text, long byte) {
@@ -78,8 +88,9 @@ void py_write_repeated(PyText *text, long code, long count) {
 
 OUT_OF_LINE void py_write_digits(PyText *text, unsigned long number, long base, long at_least) {
     char digits[64 + TEXT_SLACK], *end = digits + 64, *start = end;
+    // Dividing by ten is multiplying by 2^35 / 10, which is much quicker.
     for (unsigned long quotient; number > 0; number = quotient) {
-        quotient = number / base;
+        quotient = base == 10 && number >> 32 == 0 ? number * 0xcccccccd >> 35 : number / base;
         *--start = "0123456789abcdef"[number - quotient * base];
     }
     if (at_least > end - start)

@@ -63,7 +63,7 @@ static PyList *take_for_unpacking(PyValue iterable, long limit) {
     return list;
 }
 
-const PyValue *py_unpack(PyValue iterable, long count) {
+OUT_OF_LINE static const PyValue *unpack_any(PyValue iterable, long count) {
     if (!is_sequence(iterable))
         iterable = list_value(take_for_unpacking(iterable, count + 1));
     if (length_of(iterable) > count)
@@ -72,6 +72,13 @@ const PyValue *py_unpack(PyValue iterable, long count) {
         py_fail(&py_ValueError, "not enough values to unpack (expected %d, got %d)", count,
                 length_of(iterable));
     return items_of(iterable);
+}
+
+const PyValue *py_unpack(PyValue iterable, long count) {
+    if (iterable.tag == PY_OBJECT && AS_OBJECT(iterable)->type == &py_tuple_class &&
+        AS_TUPLE(iterable)->length == count)
+        return AS_TUPLE(iterable)->items;
+    return unpack_any(iterable, count);
 }
 
 const PyValue *py_unpack_starred(PyValue iterable, long before, long after) {

@@ -114,17 +114,22 @@ INLINE long is_ascii(PyString *string) {
 #define WORD_AT(address) (*(unsigned long *)(address))
 
 // A string of fewer bytes than this is followed by zeros, up to a multiple of 8.
-enum { PY_LONG_STRING = 256 };
+enum { PY_LONG_STRING = 128 };
 
-// It moves whole words, so it may read and write up to 7 bytes too many. Strings and PyTexts have
-// room for that.
-INLINE void py_copy_bytes(char *to, const char *from, long size) {
-    if (size > PY_LONG_STRING) {
-        memcpy(to, from, size);
-        return;
-    }
+// These move whole words, so they may read and write up to 8 bytes too many. Strings and PyTexts
+// have room for that.
+INLINE void py_copy_words(char *to, const char *from, long size) {
     for (const char *end = from + size; from < end; to += 8, from += 8)
         WORD_AT(to) = WORD_AT(from);
+}
+
+INLINE void py_copy_bytes(char *to, const char *from, long size) {
+    if (size <= 8)
+        WORD_AT(to) = WORD_AT(from);
+    else if (size < PY_LONG_STRING)
+        py_copy_words(to, from, size);
+    else
+        memcpy(to, from, size);
 }
 
 INLINE PyValue py_string_seal(PyString *string) {
