@@ -15,7 +15,7 @@ enum Language {
 
 /// A sign is tokens with spaces between them. `NAME` is any identifier, `STRING` any string, `TYPE`
 /// a word such as `int`, and `a|b` either; `^` is the start of a line and `$` its end.
-const SIGNS: [(&str, Language); 25] = [
+const SIGNS: &[(&str, Language)] = &[
     (
         "^ # include < iostream|vector|string|map|set|algorithm|fstream|sstream|iomanip|memory >",
         Language::Cpp,
@@ -46,8 +46,11 @@ const SIGNS: [(&str, Language); 25] = [
     ("^ import NAME $", Language::Python),
     ("^ from NAME import", Language::Python),
     ("^ for NAME in", Language::Python),
-    ("^ print ( STRING|NAME ) $", Language::Python),
-    ("^ if __name__", Language::Python),
+    ("^ print|println (", Language::Python),
+    ("^ if|elif|while|raise NAME", Language::Python),
+    ("^ try|else :", Language::Python),
+    ("^ class NAME :", Language::Python),
+    ("^ NAME = [|input|True|False|None", Language::Python),
     ("= int ( input (", Language::Python),
     ("^ >> >", Language::Python),
 ];
@@ -57,7 +60,9 @@ pub fn recognise(files: &Files, root: FileId, names: &mut Names) -> Option<Diagn
     const TOKENS_SEARCHED: usize = 3000;
     let tokens = lex(&files[root].text, root, names);
     // C can have a `print(x)` that only lacks its `;`, but then other lines have theirs.
-    let has_semicolons = tokens.iter().any(|token| token.kind == TokenKind::Semicolon);
+    let lines = tokens.chunk_by(|_, next| !next.starts_line);
+    let mut code = lines.filter(|line| line[0].kind != TokenKind::Hash).flatten();
+    let has_semicolons = code.any(|token| token.kind == TokenKind::Semicolon);
     let signs = SIGNS
         .iter()
         .filter(|(_, language)| !(has_semicolons && matches!(language, Language::Python)));

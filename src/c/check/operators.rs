@@ -199,8 +199,14 @@ impl Checker<'_> {
         let target = self.stepped_type(left);
         let (left, right) = (self.convert(left, Type::LONG), self.convert(right, Type::LONG));
         let bytes = self.arithmetic(Operator::Subtract, left, right, span);
-        if self.types().size(target) == Some(1) {
-            return bytes;
+        match self.types().size(target) {
+            Some(1) => return bytes,
+            // The division is exact, so a shift does it.
+            Some(size) if size.is_power_of_two() => {
+                let count = self.constant(Constant::Int(size.ilog2().into()), Type::LONG, span);
+                return self.arithmetic(Operator::ShiftRight, bytes, count, span);
+            }
+            _ => {}
         }
         let size = self.size_of(target, span);
         let size = self.convert(size, Type::LONG);

@@ -86,7 +86,7 @@ impl Lowerer<'_, '_> {
         }
     }
 
-    fn temporary(&mut self, ty: Type, name: &'static str) -> Value {
+    pub fn temporary(&mut self, ty: Type, name: &'static str) -> Value {
         let shape = self.shape(ty);
         self.out.alloca(shape, name)
     }

@@ -295,10 +295,15 @@ impl Lowerer<'_, '_> {
 
     fn conditional(&mut self, arms: &[(ExprId, ExprId)], otherwise: ExprId, expr: &Expr) -> Value {
         let end = self.out.block("choice.end");
+        // A choice between addresses would keep both structs in memory, so each is copied.
+        let chosen = self.types.is_record(expr.ty).then(|| self.temporary(expr.ty, "chosen"));
         let mut entries = Vec::new();
         let mut arrive_with = |this: &mut Self, value: ExprId| {
             let result = this.evaluate(value);
-            entries.push((this.out.current_block(), result));
+            match chosen {
+                Some(chosen) => this.copy(chosen, result, expr.ty),
+                None => entries.push((this.out.current_block(), result)),
+            }
             this.out.at(this.program.exprs[value].span).jump(end);
         };
         for &(condition, value) in arms.iter().rev() {
@@ -310,10 +315,10 @@ impl Lowerer<'_, '_> {
         }
         arrive_with(self, otherwise);
         self.out.at(expr.span).switch_to(end);
-        if expr.ty.is_void() {
-            self.nothing()
-        } else {
-            self.out.phi(value_type(self.types, expr.ty), entries)
+        match chosen {
+            Some(chosen) => chosen,
+            None if expr.ty.is_void() => self.nothing(),
+            None => self.out.phi(value_type(self.types, expr.ty), entries),
         }
     }
 }

@@ -127,6 +127,7 @@ fn pastes() {
             "#include <iostream>\nusing namespace std;\nint main() { cout << 1; }",
             "void swap(int &a, int &b) {}",
             "def f(n):\n    return n\nprint(f(1))",
+            "# Adds; then prints.\nx = 1\nprint(x + 1)",
             "public class Main { }",
             "#include <stdio.h>\nint x = 2;\nprintf(\"%d\\n\", x);",
             "char *s = \u{201c}hi\u{201d};\nint\u{a0}n = 2 \u{2013} 1;",
