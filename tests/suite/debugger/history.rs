@@ -1,5 +1,6 @@
 use super::*;
 use crate::harness::ALL_OPTIONS;
+use crate::toolchain::running::examples;
 
 /// Reads, prints, allocates and throws, for some millions of instructions.
 const BUSY: &str = r#"#include <stdio.h>
@@ -59,28 +60,27 @@ fn going_back_to_a_step_equals_running_to_it() {
 }
 
 #[test]
-fn stepping_back_retraces_stepping_forward_whatever_the_fuel() {
-    let examples = [
-        (Language::C, include_str!("../../../examples/three-frames.c")),
-        (Language::C, include_str!("../../../examples/linked-list.c")),
-        (Language::Cmm, include_str!("../../../examples/two-finallys.cmm")),
-        (Language::Python, include_str!("../../../examples/aliasing.py")),
-    ];
-    for (index, (language, source)) in examples.into_iter().enumerate() {
-        for (options, by) in ALL_OPTIONS
-            .into_iter()
-            .zip([StepSize::Line, StepSize::Instruction].repeat(2).into_iter().cycle().skip(index))
-        {
-            let mut session = Session::new(language, source, options);
-            session.fuel = [1_000_000, 97, 1000, 500][index];
-            let mut forward = session.trace(step(by, Calls::Into, false), Session::steps);
-            forward.push(session.steps());
-            forward.reverse();
-            assert_eq!(
-                session.trace(step(by, Calls::Into, true), Session::steps),
-                forward,
-                "{source}"
-            );
+fn stepping_back_retraces_stepping_forward_in_each_example_whatever_the_fuel() {
+    let mut random = fastrand::Rng::with_seed(8);
+    for case in examples() {
+        for by in [StepSize::Line, StepSize::Instruction] {
+            let options = random.choice(ALL_OPTIONS).unwrap();
+            let mut session = with_input(&Rc::new(case.build(options).unwrap()));
+            session.fuel = random.u64(60..5000);
+            let (mut earlier, mut progress) = (Vec::new(), Progress::Paused);
+            while progress == Progress::Paused && earlier.len() < 60 {
+                earlier.push((session.steps(), session.state().frames));
+                progress = session.go(step(by, Calls::Into, false));
+            }
+            while let Some(expected) = earlier.pop() {
+                session.go(step(by, Calls::Into, true));
+                assert_eq!(
+                    (session.steps(), session.state().frames),
+                    expected,
+                    "{by:?} {options:?}\n{}",
+                    case.source
+                );
+            }
         }
     }
 }

@@ -200,8 +200,9 @@ fn the_state_can_be_read_at_every_instruction() {
     {
         let mut session = Session::new(language, source, options);
         session.debugger.set_enters_runtime(true);
-        let stops =
-            session.trace(step(StepSize::Instruction, Calls::Into, false), |it| it.state().step);
-        assert!(stops.windows(2).all(|pair| pair[1] == pair[0] + 1));
+        while session.go(Command::GoTo { step: session.steps() + 1 }) == Progress::Paused {
+            let state = session.state();
+            assert!(!state.frames.is_empty() && !state.position.instruction.is_empty());
+        }
     }
 }

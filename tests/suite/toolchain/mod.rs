@@ -5,7 +5,7 @@ mod description;
 mod disassembler;
 mod formats;
 mod linker;
-mod running;
+pub mod running;
 mod workshop;
 
 use landingpad::diagnostics::{Diagnostic, Files};

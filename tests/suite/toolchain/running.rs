@@ -93,7 +93,7 @@ fn a_different_instruction_word_runs_a_program() {
              I:fin;code=5;to=0;from=0;spare=0
              S:M32[0x7FFF0018] = 0"
         ));
-        assert_eq!(isa.word_bytes(), (7 + spare_bits) / 8);
+        assert_eq!(8 * isa.word_bytes(), 7 + spare_bits);
         let text = "charge a <- 1\ncharge b <- 10\nencore: a *= b\nboucle b, encore\nécris a\nfin";
         assert_eq!(run(isa, text), ("3628800\n".into(), Status::Finished(0)));
     }
@@ -137,7 +137,7 @@ fn assembly_and_c_call_each_other() {
 }
 
 /// The examples that compile and that use the standard description.
-fn examples() -> Vec<Case> {
+pub fn examples() -> Vec<Case> {
     let folder = std::fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/examples")).unwrap();
     let cases = folder.map(|entry| entry.unwrap().path()).filter_map(|path| {
         let Purpose::Source(language) = Purpose::of(path.to_str()?) else { return None };
