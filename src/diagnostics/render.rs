@@ -50,7 +50,10 @@ fn report(diagnostic: &Diagnostic, files: &Files, colour: bool) -> Option<Report
     let mut report = Report::build(kind, drawable(diagnostic.span(), files)?)
         .with_config(Config::new().with_index_type(IndexType::Byte).with_color(colour))
         .with_message(printable(&diagnostic.title));
-    for (index, label) in diagnostic.labels.iter().enumerate() {
+    // Ariadne starts a new excerpt whenever a label stands above the one before it.
+    let mut labels: Vec<_> = diagnostic.labels.iter().enumerate().collect();
+    labels.sort_by_key(|(_, label)| (label.span.file != diagnostic.span().file, label.span));
+    for (index, label) in labels {
         let drawn = ariadne::Label::new(drawable(label.span, files)?)
             .with_message(printable(&label.message))
             .with_color(if index == 0 { main_colour } else { Color::Blue });

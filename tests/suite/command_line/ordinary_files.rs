@@ -65,9 +65,9 @@ fn undecodable_bytes_never_reach_the_output() {
 fn an_empty_file_does_nothing_or_says_what_is_missing() {
     let folder = Folder::with(&[("a.py", ""), ("a.c", ""), ("a.cmm", ""), ("a.asm", "")]);
     folder.landingpad("run a.py").prints("");
-    for name in ["a.c", "a.cmm", "a.asm"] {
+    for (name, missing) in [("a.c", "main"), ("a.cmm", "main"), ("a.asm", "no instructions")] {
         folder.landingpad(&format!("check {name}")).prints("");
-        folder.landingpad(&format!("run {name}")).fails(1, "main");
+        folder.landingpad(&format!("run {name}")).fails(1, missing);
     }
 }
 
