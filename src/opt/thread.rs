@@ -6,7 +6,7 @@
 
 use super::copy::{self, Copies};
 use super::evaluate::{destination, evaluate};
-use super::{edit, promote};
+use super::{edit, promote, tidy};
 use crate::ir::{Block, Cfg, Function, Module, Op, Value};
 use cranelift_entity::SecondaryMap;
 
@@ -14,7 +14,20 @@ const LONGEST_BLOCK: usize = 12;
 /// Finding a phi's entry takes a search, so very wide joins are left alone.
 const MOST_PREDECESSORS: usize = 64;
 
+/// Each round reaches one join further into a nest of conditions.
+const MOST_ROUNDS: usize = 4;
+
 pub fn run(module: &mut Module, function: &mut Function) {
+    for _ in 0..MOST_ROUNDS {
+        if !thread_once(module, function) {
+            return;
+        }
+        tidy::run(module, function);
+    }
+}
+
+/// Returns whether it found anything to do.
+fn thread_once(module: &mut Module, function: &mut Function) -> bool {
     let cfg = Cfg::new(function);
     let is_header = |block: Block| {
         cfg.predecessors(block).iter().any(|&from| cfg.rank(from) >= cfg.rank(block))
@@ -39,7 +52,7 @@ pub fn run(module: &mut Module, function: &mut Function) {
         }
     }
     if candidates.is_empty() {
-        return;
+        return false;
     }
     copy::demote_shared_values(module, function, &regions);
     let mut added: SecondaryMap<Block, Vec<Block>> = SecondaryMap::new();
@@ -54,6 +67,7 @@ pub fn run(module: &mut Module, function: &mut Function) {
     copy::lay_out_before(function, added);
     function.remove_unreachable_blocks();
     promote::run(module, function);
+    true
 }
 
 fn is_small_join(function: &Function, cfg: &Cfg, block: Block) -> bool {
