@@ -13,6 +13,17 @@ pub struct LocalName<'f> {
     repeat: u32,
 }
 
+impl LocalName<'_> {
+    /// The same as displaying it, and quicker.
+    pub fn write(self, out: &mut String) {
+        out.push_str(self.stem);
+        if self.repeat > 0 {
+            out.push('.');
+            out.push_str(itoa::Buffer::new().format(self.repeat));
+        }
+    }
+}
+
 impl fmt::Display for LocalName<'_> {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
         out.write_str(self.stem)?;

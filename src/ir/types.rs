@@ -1,6 +1,6 @@
 //! The types of values and functions.
 
-use super::Shape;
+use super::{Name, Shape};
 use std::fmt;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -68,6 +68,18 @@ impl Type {
     pub const IN_FLIGHT: Type = Type::Pair(Scalar::Ptr, Scalar::I32);
     /// The result of checked arithmetic, and whether it overflowed.
     pub const CHECKED: Type = Type::Pair(Scalar::I64, Scalar::I1);
+
+    pub fn name(self) -> Name {
+        match self {
+            Type::Void => "void".into(),
+            Type::Scalar(scalar) => scalar.name().into(),
+            Type::DYNAMIC => "%dynamic_type_struct".into(),
+            Type::CHECKED => "{ i64, i1 }".into(),
+            Type::Pair(first, second) => {
+                format!("{{ {}, {} }}", first.name(), second.name()).into()
+            }
+        }
+    }
 
     /// The width of a scalar; 0 for any other type.
     pub fn bits(self) -> u32 {
@@ -138,12 +150,7 @@ impl Type {
 
 impl fmt::Display for Type {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
-        match *self {
-            Type::Void => out.write_str("void"),
-            Type::Scalar(scalar) => out.write_str(scalar.name()),
-            Type::DYNAMIC => out.write_str("%dynamic_type_struct"),
-            Type::Pair(first, second) => write!(out, "{{ {}, {} }}", first.name(), second.name()),
-        }
+        out.write_str(&self.name())
     }
 }
 

@@ -4,7 +4,7 @@ use super::spelling::{self, Speller};
 use crate::diagnostics::Origin;
 use crate::ir::*;
 use crate::views::MappedText;
-use std::fmt::{self, Display, Write};
+use std::fmt::Write;
 
 pub struct BodyPrinter<'a> {
     speller: &'a Speller<'a>,
@@ -22,7 +22,7 @@ impl<'a> BodyPrinter<'a> {
         let declaration = &speller.module[function.symbol];
         let signature = speller.module.signature(function.symbol);
         let params =
-            speller.params(signature, |at| format!(" {}", self.value(function.params[at])));
+            speller.params(signature, |at| format!(" %{}", self.names.value(function.params[at])));
         let _ = write!(
             out.text,
             "define {}{} {}({params}){}",
@@ -36,7 +36,9 @@ impl<'a> BodyPrinter<'a> {
         }
         out.line(Origin::new(function.span, declaration.role), " {");
         for &block in &function.layout {
-            out.plain(format_args!("{}:", self.names.block(block)));
+            self.names.block(block).write(&mut out.text);
+            out.text.push(':');
+            out.end_line(Origin::default());
             self.print_instructions(block, out);
         }
         out.plain("}");
@@ -45,193 +47,234 @@ impl<'a> BodyPrinter<'a> {
     pub fn print_instructions(&self, block: Block, out: &mut MappedText) {
         for &value in &self.function[block].instructions {
             let instruction = &self.function[value];
-            out.text.push_str("  ");
+            let mut line = Line { printer: self, out: &mut out.text };
+            line.text("  ");
             if instruction.ty != Type::Void {
-                let _ = write!(out.text, "{} = ", self.value(value));
+                line.value(value).text(" = ");
             }
-            let _ = self.write_op(&mut out.text, block, instruction);
+            line.op(block, instruction);
             if let Some(comment) = &instruction.comment {
-                let _ = write!(out.text, "  ; {comment}");
+                line.text("  ; ").text(comment);
             }
             out.end_line(instruction.origin);
         }
     }
+}
 
-    fn write_op(&self, out: &mut String, block: Block, instruction: &Instruction) -> fmt::Result {
+/// Appends the pieces of an instruction. Every edit prints thousands of lines, which takes twice
+/// as long through `write!`.
+struct Line<'a> {
+    printer: &'a BodyPrinter<'a>,
+    out: &'a mut String,
+}
+
+impl Line<'_> {
+    fn op(&mut self, block: Block, instruction: &Instruction) -> &mut Self {
         let ty = instruction.ty;
-        let (typed, label) = (|value| self.typed(value), |block| self.label(block));
-        let shape = |shape| self.speller.shape(shape);
         let volatile = |access| if access == Access::Volatile { "volatile " } else { "" };
         match instruction.op {
-            Op::Alloca { shape: slot } => {
-                let align = self.speller.module.shapes.slot_align(slot);
-                write!(out, "alloca {}, align {align}", shape(slot))
+            Op::Alloca { shape } => {
+                let align = self.printer.speller.module.shapes.slot_align(shape);
+                self.text("alloca ").shape(shape).text(", align ").number(align as i64)
             }
-            Op::DynamicAlloca { bytes } => write!(out, "alloca i8, {}, align 16", typed(bytes)),
+            Op::DynamicAlloca { bytes } => self.text("alloca i8, ").typed(bytes).text(", align 16"),
             Op::Load { address, access } => {
-                write!(out, "load {}{ty}, {}", volatile(access), typed(address))
+                self.text("load ").text(volatile(access)).ty(ty).text(", ").typed(address)
             }
             Op::Store { value, address, access } => {
-                write!(out, "store {}{}, {}", volatile(access), typed(value), typed(address))
+                self.text("store ").text(volatile(access)).all_typed(&[value, address])
             }
-            Op::Field { base, shape: record, field, .. } => {
-                write!(out, "getelementptr {}, {}, i32 0, i32 {field}", shape(record), typed(base))
+            Op::Field { base, shape, field, .. } => {
+                self.text("getelementptr ").shape(shape).text(", ").typed(base);
+                self.text(", i32 0, i32 ").number(field.into())
             }
-            Op::Element { base, shape: element, index, .. } => {
-                write!(out, "getelementptr {}, {}, {}", shape(element), typed(base), typed(index))
+            Op::Element { base, shape, index, .. } => {
+                self.text("getelementptr ").shape(shape).text(", ").all_typed(&[base, index])
             }
-            Op::Binary(op, left, right) => {
-                write!(out, "{} {}, {}", op.name(), typed(left), self.value(right))
-            }
+            Op::Binary(op, left, right) => self.operation(op.name(), left, right),
             Op::Compare(predicate, left, right) => {
-                let kind = if predicate.is_float() { "fcmp" } else { "icmp" };
-                write!(out, "{kind} {} {}, {}", predicate.name(), typed(left), self.value(right))
+                self.text(if predicate.is_float() { "fcmp " } else { "icmp " });
+                self.operation(predicate.name(), left, right)
             }
-            Op::FloatNegate(value) => write!(out, "fneg {}", typed(value)),
-            Op::Cast(cast, value) => write!(out, "{} {} to {ty}", cast.name(), typed(value)),
+            Op::FloatNegate(value) => self.text("fneg ").typed(value),
+            Op::Cast(cast, value) => {
+                self.text(cast.name()).text(" ").typed(value).text(" to ").ty(ty)
+            }
             Op::Select { condition, if_true, if_false } => {
-                write!(out, "select {}, {}, {}", typed(condition), typed(if_true), typed(if_false))
+                self.text("select ").all_typed(&[condition, if_true, if_false])
             }
-            Op::Extract { pair, half } => write!(out, "extractvalue {}, {half}", typed(pair)),
+            Op::Extract { pair, half } => {
+                self.text("extractvalue ").typed(pair).text(", ").number(half.into())
+            }
             Op::Insert { pair, half, value } => {
-                write!(out, "insertvalue {}, {}, {half}", typed(pair), typed(value))
+                self.text("insertvalue ").all_typed(&[pair, value]).text(", ").number(half.into())
             }
-            Op::Phi(ref entries) => self.write_phi(out, block, ty, entries),
-            Op::Call(ref call) => self.write_call(out, "call", call),
+            Op::Phi(ref entries) => self.text("phi ").ty(ty).text(" ").phi_entries(block, entries),
+            Op::Call(ref call) => self.text("call ").call(call),
             Op::Intrinsic(intrinsic, ref args) => {
-                write!(out, "call {ty} @{}(", intrinsic.name())?;
-                write_list(out, args.iter().map(|&arg| typed(arg)))?;
-                out.write_str(if spelling::takes_volatile(intrinsic) { ", i1 false)" } else { ")" })
+                self.text("call ")
+                    .ty(ty)
+                    .text(" @")
+                    .text(intrinsic.name())
+                    .text("(")
+                    .all_typed(args);
+                self.text(if spelling::takes_volatile(intrinsic) { ", i1 false)" } else { ")" })
             }
             Op::LandingPad { cleanup, ref clauses } => {
-                write!(out, "landingpad {ty}{}", if cleanup { " cleanup" } else { "" })?;
-                clauses.iter().try_for_each(|clause| self.write_clause(out, clause))
+                self.text("landingpad ").ty(ty).text(if cleanup { " cleanup" } else { "" });
+                clauses.iter().fold(self, Self::clause)
             }
-            Op::Jump(target) => write!(out, "br {}", label(target)),
+            Op::Jump(target) => self.text("br ").label(target),
             Op::Branch { condition, if_true, if_false } => {
-                write!(out, "br {}, {}, {}", typed(condition), label(if_true), label(if_false))
+                self.text("br ").typed(condition).text(", ").list([if_true, if_false], Self::label)
             }
             Op::Switch { value, default, ref cases } => {
-                write!(out, "switch {}, {} [", typed(value), label(default))?;
-                let ty = self.function[value].ty;
+                self.text("switch ").typed(value).text(", ").label(default).text(" [");
+                let ty = self.printer.function[value].ty;
                 for &(case, target) in cases {
-                    write!(out, " {ty} {}, {}", spelling::integer(ty, case), label(target))?;
+                    self.text(" ").ty(ty).text(" ").integer(ty, case).text(", ").label(target);
                 }
-                out.write_str(" ]")
+                self.text(" ]")
             }
             Op::IndirectJump { address, ref targets } => {
-                write!(out, "indirectbr {}, [", typed(address))?;
-                write_list(out, targets.iter().map(|&target| label(target)))?;
-                out.write_str("]")
+                self.text("indirectbr ").typed(address).text(", [");
+                self.list(targets.iter().copied(), Self::label).text("]")
             }
-            Op::Invoke { ref call, normal, unwind } => {
-                self.write_call(out, "invoke", call)?;
-                write!(out, " to {} unwind {}", label(normal), label(unwind))
-            }
-            Op::Return(Some(value)) => write!(out, "ret {}", typed(value)),
-            Op::Return(None) => out.write_str("ret void"),
-            Op::Resume(value) => write!(out, "resume {}", typed(value)),
-            Op::Unreachable => out.write_str("unreachable"),
+            Op::Invoke { ref call, normal, unwind } => self
+                .text("invoke ")
+                .call(call)
+                .text(" to ")
+                .label(normal)
+                .text(" unwind ")
+                .label(unwind),
+            Op::Return(Some(value)) => self.text("ret ").typed(value),
+            Op::Return(None) => self.text("ret void"),
+            Op::Resume(value) => self.text("resume ").typed(value),
+            Op::Unreachable => self.text("unreachable"),
             _ => unreachable!("constants and parameters stand in no block"),
         }
     }
 
+    fn operation(&mut self, name: &str, left: Value, right: Value) -> &mut Self {
+        self.text(name).text(" ").typed(left).text(", ").value(right)
+    }
+
     /// LLVM wants an entry for each edge, where we keep one for each predecessor.
-    fn write_phi(
-        &self,
-        out: &mut String,
-        block: Block,
-        ty: Type,
-        entries: &[(Block, Value)],
-    ) -> fmt::Result {
-        write!(out, "phi {ty} ")?;
-        let edges = entries.iter().flat_map(|&(from, value)| {
-            let targets = self.function.successors(from).into_iter();
-            let (value, from) = (self.value(value), self.names.block(from));
-            let entry = format!("[ {value}, %{from} ]");
-            std::iter::repeat_n(entry, targets.filter(|&target| target == block).count())
+    fn phi_entries(&mut self, block: Block, entries: &[(Block, Value)]) -> &mut Self {
+        let function = self.printer.function;
+        let edges = entries.iter().flat_map(|&entry| {
+            let edges = function.successors(entry.0).into_iter().filter(move |&to| to == block);
+            edges.map(move |_| entry)
         });
-        write_list(out, edges)
+        self.list(edges, |line, (from, value)| {
+            line.text("[ ").value(value).text(", ").block(from).text(" ]")
+        })
     }
 
-    fn write_call(&self, out: &mut String, keyword: &str, call: &Call) -> fmt::Result {
+    fn call(&mut self, call: &Call) -> &mut Self {
         let signature = &call.signature;
-        write!(out, "{keyword} {} ", signature.result)?;
+        self.ty(signature.result).text(" ");
         if signature.variadic_after.is_some() {
-            let fixed = signature.fixed_params().iter().map(|param| param.ty.to_string());
-            out.write_str("(")?;
-            write_list(out, fixed.chain(["...".to_owned()]))?;
-            out.write_str(") ")?;
+            self.text("(");
+            for param in signature.fixed_params() {
+                self.ty(param.ty).text(", ");
+            }
+            self.text("...) ");
         }
-        write!(out, "{}(", self.value(call.callee))?;
-        for (index, (&arg, &param)) in call.args.iter().zip(&signature.params).enumerate() {
-            out.write_str(if index == 0 { "" } else { ", " })?;
-            self.speller.write_param(out, param);
-            write!(out, " {}", self.value(arg))?;
-        }
-        out.write_str(")")
+        self.value(call.callee).text("(");
+        self.list(call.args.iter().zip(&signature.params), |line, (&arg, &param)| {
+            line.printer.speller.write_param(line.out, param);
+            line.text(" ").value(arg)
+        });
+        self.text(")")
     }
 
-    fn write_clause(&self, out: &mut String, clause: &Clause) -> fmt::Result {
-        let descriptor = |&symbol: &Symbol| format!("ptr {}", self.speller.symbol(symbol));
+    fn clause(&mut self, clause: &Clause) -> &mut Self {
         match clause {
-            Clause::Catch(None) => out.write_str(" catch ptr null"),
-            Clause::Catch(Some(symbol)) => write!(out, " catch {}", descriptor(symbol)),
+            Clause::Catch(None) => self.text(" catch ptr null"),
+            Clause::Catch(Some(descriptor)) => self.text(" catch ptr ").symbol(*descriptor),
             Clause::Filter(allowed) if allowed.is_empty() => {
-                out.write_str(" filter [0 x ptr] zeroinitializer")
+                self.text(" filter [0 x ptr] zeroinitializer")
             }
             Clause::Filter(allowed) => {
-                write!(out, " filter [{} x ptr] [", allowed.len())?;
-                write_list(out, allowed.iter().map(descriptor))?;
-                out.write_str("]")
+                self.text(" filter [").number(allowed.len() as i64).text(" x ptr] [");
+                self.list(allowed, |line, &descriptor| line.text("ptr ").symbol(descriptor))
+                    .text("]")
             }
         }
     }
 
-    fn label(&self, block: Block) -> impl Display {
-        let name = self.names.block(block);
-        fmt::from_fn(move |out| write!(out, "label %{name}"))
-    }
-
-    fn typed(&self, value: Value) -> impl Display {
-        fmt::from_fn(move |out| self.write_typed(out, value))
-    }
-
-    fn value(&self, value: Value) -> impl Display {
-        fmt::from_fn(move |out| self.write_value(out, value))
-    }
-
-    fn write_typed(&self, out: &mut fmt::Formatter, value: Value) -> fmt::Result {
-        self.function[value].ty.fmt(out)?;
-        out.write_str(" ")?;
-        self.write_value(out, value)
-    }
-
-    fn write_value(&self, out: &mut fmt::Formatter, value: Value) -> fmt::Result {
-        let ty = self.function[value].ty;
-        match self.function[value].op {
-            Op::Int(number) => spelling::integer(ty, number).fmt(out),
-            Op::Float(bits) => out.write_str(&spelling::float(ty, bits)),
-            Op::Address(symbol) => out.write_str(self.speller.symbol(symbol)),
+    fn value(&mut self, value: Value) -> &mut Self {
+        let function = self.printer.function;
+        match function[value].op {
+            Op::Int(number) => self.integer(function[value].ty, number),
+            Op::Float(bits) => self.text(&spelling::float(function[value].ty, bits)),
+            Op::Address(symbol) => self.symbol(symbol),
             Op::BlockAddress(block) => {
-                let function = self.speller.symbol(self.function.symbol);
-                write!(out, "blockaddress({function}, %{})", self.names.block(block))
+                self.text("blockaddress(").symbol(function.symbol).text(", ").block(block).text(")")
             }
             Op::ConstantPair(first, second) => {
-                write!(out, "{{ {}, {} }}", self.typed(first), self.typed(second))
+                self.text("{ ").all_typed(&[first, second]).text(" }")
             }
-            Op::Undef => out.write_str("undef"),
+            Op::Undef => self.text("undef"),
             _ => {
-                out.write_str("%")?;
-                self.names.value(value).fmt(out)
+                self.printer.names.value(value).write(self.text("%").out);
+                self
             }
         }
     }
-}
 
-fn write_list(out: &mut String, items: impl Iterator<Item = impl Display>) -> fmt::Result {
-    for (index, item) in items.enumerate() {
-        write!(out, "{}{item}", if index == 0 { "" } else { ", " })?;
+    fn typed(&mut self, value: Value) -> &mut Self {
+        self.ty(self.printer.function[value].ty).text(" ").value(value)
     }
-    Ok(())
+
+    fn all_typed(&mut self, values: &[Value]) -> &mut Self {
+        self.list(values.iter().copied(), Self::typed)
+    }
+
+    fn list<T>(
+        &mut self,
+        items: impl IntoIterator<Item = T>,
+        write: impl Fn(&mut Self, T) -> &mut Self,
+    ) -> &mut Self {
+        for (index, item) in items.into_iter().enumerate() {
+            write(self.text(if index == 0 { "" } else { ", " }), item);
+        }
+        self
+    }
+
+    fn label(&mut self, block: Block) -> &mut Self {
+        self.text("label ").block(block)
+    }
+
+    fn block(&mut self, block: Block) -> &mut Self {
+        self.printer.names.block(block).write(self.text("%").out);
+        self
+    }
+
+    fn symbol(&mut self, symbol: Symbol) -> &mut Self {
+        self.text(self.printer.speller.symbol(symbol))
+    }
+
+    fn shape(&mut self, shape: Shape) -> &mut Self {
+        self.text(self.printer.speller.shape(shape))
+    }
+
+    fn ty(&mut self, ty: Type) -> &mut Self {
+        self.text(&ty.name())
+    }
+
+    fn integer(&mut self, ty: Type, number: i64) -> &mut Self {
+        spelling::write_integer(self.out, ty, number);
+        self
+    }
+
+    fn number(&mut self, number: i64) -> &mut Self {
+        self.integer(Type::I64, number)
+    }
+
+    fn text(&mut self, text: &str) -> &mut Self {
+        self.out.push_str(text);
+        self
+    }
 }

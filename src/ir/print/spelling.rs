@@ -79,7 +79,7 @@ impl<'m> Speller<'m> {
     pub fn write_param(&self, out: &mut String, param: Param) {
         let ty = param.ty;
         let _ = match param.passing {
-            Passing::Plain => write!(out, "{ty}"),
+            Passing::Plain => out.write_str(&ty.name()),
             Passing::SignExtended => write!(out, "{ty} signext"),
             Passing::ZeroExtended => write!(out, "{ty} zeroext"),
             Passing::ByValue(shape) => write!(out, "{ty} byval({}) align 8", self.shape(shape)),
@@ -115,7 +115,11 @@ impl<'m> Speller<'m> {
     pub fn datum(&self, datum: &Datum) -> (String, String) {
         let byte_array = || format!("[{} x i8]", datum.bytes());
         match *datum {
-            Datum::Int(ty, value) => (ty.to_string(), integer(ty, ty.wrap(value)).to_string()),
+            Datum::Int(ty, value) => {
+                let mut text = String::new();
+                write_integer(&mut text, ty, ty.wrap(value));
+                (ty.to_string(), text)
+            }
             Datum::Float(ty, bits) => (ty.to_string(), float(ty, bits)),
             Datum::Bytes(ref bytes) => (byte_array(), format!("c{}", quoted(bytes))),
             Datum::Zeros(_) => (byte_array(), "zeroinitializer".to_owned()),
@@ -148,13 +152,13 @@ fn quoted(bytes: &[u8]) -> String {
     text + "\""
 }
 
-pub fn integer(ty: Type, value: i64) -> impl std::fmt::Display {
-    std::fmt::from_fn(move |out| match (ty, value) {
-        (Type::I1, _) => write!(out, "{}", value != 0),
-        (Type::PTR, 0) => out.write_str("null"),
-        (Type::PTR, _) => write!(out, "inttoptr (i64 {value} to ptr)"),
-        _ => write!(out, "{value}"),
-    })
+pub fn write_integer(out: &mut String, ty: Type, value: i64) {
+    match (ty, value) {
+        (Type::I1, _) => out.push_str(if value != 0 { "true" } else { "false" }),
+        (Type::PTR, 0) => out.push_str("null"),
+        (Type::PTR, _) => out.push_str(&format!("inttoptr (i64 {value} to ptr)")),
+        _ => out.push_str(itoa::Buffer::new().format(value)),
+    }
 }
 
 /// Decimal where LLVM reads that back exactly, and otherwise the bits.
