@@ -47,6 +47,9 @@ PyClass py_function_class =
 PyClass py_method_class =
     BUILTIN_CLASS("method", .layout = PY_LAYOUT_METHOD, .operations = &method_operations);
 
+PyClass py_builtin_class =
+    BUILTIN_CLASS("builtin_function_or_method", .operations = &py_no_operations);
+
 const char *py_unqualified(const char *name) {
     const char *dot = strrchr(name, '.');
     return dot ? dot + 1 : name;
@@ -108,12 +111,15 @@ static const char *plural(long count) {
     return count == 1 ? "" : "s";
 }
 
-PY_RAISES static void reject_count(const PySignature *signature, long count) {
+PY_RAISES static void reject_count(PyFunction *function, long count) {
+    const PySignature *signature = function->signature;
     const char *name = signature->name, *verb = count == 1 ? "was" : "were";
     long most = signature->positional, least = signature->required;
     if (signature->is_builtin) {
         // CPython's built-in methods do not count `self`.
         long self = signature->owner != NULL, wanted = (count > most ? most : least) - self;
+        if (most == self && count > most && function->parameter_count > most)
+            py_fail(&py_TypeError, "%s() takes no positional arguments", py_unqualified(name));
         if (least == most && wanted <= 1)
             py_fail(&py_TypeError, "%s() takes %s (%d given)", name,
                     wanted == 0 ? "no arguments" : "exactly one argument", count - self);
@@ -183,12 +189,12 @@ OUT_OF_LINE static PyValue bind_and_invoke(PyFunction *function, PyValue *argume
     for (long i = 0; keywords && keywords[i]; i++)
         bind_keyword(function, bound, keywords[i], arguments[count + i]);
     if (count > direct && !signature->has_rest)
-        reject_count(signature, count);
+        reject_count(function, count);
 
     if (signature->is_builtin) {
         for (long i = direct; i < signature->required; i++)
             if (bound[i].tag == PY_ABSENT)
-                reject_count(signature, count);
+                reject_count(function, count);
         if (signature->owner && !py_is_subclass(py_class_of(bound[0]), signature->owner))
             py_fail(
                 &py_TypeError, "descriptor '%s' for '%s' objects doesn't apply to a '%s' object",

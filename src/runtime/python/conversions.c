@@ -11,15 +11,17 @@ static long digit_value(long byte) {
     return (byte | 32) >= 'a' && (byte | 32) <= 'z' ? (byte | 32) - 'a' + 10 : 36;
 }
 
-// Puts the text in lower case, without the spaces around it, as a C string. Any other space,
-// control character or non-ASCII byte becomes '?'.
+// Gives the text as a C string in lower case, without the spaces around it. Digits of other scripts
+// become ASCII, and other unusual characters become '?'.
 static char *prepare_numeral(PyText *text, PyValue string) {
     PyString *numeral = AS_STRING(py_str_strip(string, ABSENT));
     py_text_start(text);
     char *start = py_text_reserve(text, numeral->size + 1), *to = start;
-    for (long i = 0; i < numeral->size; i++) {
-        long byte = numeral->bytes[i];
-        *to++ = byte <= ' ' ? '?' : byte >= 'A' && byte <= 'Z' ? byte + 32 : byte;
+    for (long offset = 0; offset < numeral->size;) {
+        long code = py_decode(numeral->bytes, &offset);
+        if (code >= 0x80)
+            code = py_decimal_value(code) < 0 ? '?' : '0' + py_decimal_value(code);
+        *to++ = code <= ' ' ? '?' : code >= 'A' && code <= 'Z' ? code + 32 : code;
     }
     *to = 0;
     return start;

@@ -164,6 +164,8 @@ enum {
 // ---- Classes and calls.
 
 extern PyClass *py_latest_class;
+// What `type` says of a built-in function or method, which is laid out like any other.
+extern PyClass py_builtin_class;
 extern const PyOperations py_instance_operations;
 
 PY_NOTHROW const char *py_type_name(PyValue value);
@@ -381,6 +383,8 @@ PY_NOTHROW long py_step_back(const char *bytes, long offset);
 PY_NOTHROW long py_is_space(long code);
 PY_NOTHROW long py_is_printable(long code);
 PY_NOTHROW long py_category(long code);
+// Of a character beyond ASCII; -1 if it is no decimal digit.
+PY_NOTHROW long py_decimal_value(long code);
 PY_NOTHROW long py_upper_case(long code);
 PY_NOTHROW long py_lower_case(long code);
 

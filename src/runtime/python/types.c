@@ -44,9 +44,18 @@ PyClass py_str_class = BUILTIN_CLASS("str", .constructor = &str_constructor);
 PyClass py_list_class = BUILTIN_CLASS("list", .constructor = &list_constructor);
 PyClass py_range_class = BUILTIN_CLASS("range", .constructor = &range_constructor);
 
+static PyClass *class_of_object(PyValue object) {
+    PyClass *type = AS_OBJECT(object)->type;
+    if (type->layout != PY_LAYOUT_FUNCTION && type->layout != PY_LAYOUT_METHOD)
+        return type;
+    PyFunction *function =
+        type->layout == PY_LAYOUT_METHOD ? AS_METHOD(object)->function : AS_FUNCTION(object);
+    return function->signature->is_builtin ? &py_builtin_class : type;
+}
+
 PyClass *py_class_of(PyValue value) {
     if (value.tag == PY_OBJECT)
-        return AS_OBJECT(value)->type;
+        return class_of_object(value);
     switch (value.tag) {
     case PY_BOOL: return &py_bool_class;
     case PY_INT: return &py_int_class;
@@ -62,7 +71,7 @@ PyClass *py_class_of(PyValue value) {
 OUT_OF_LINE const char *py_type_name(PyValue value) {
     static const char names[][9] = {"NoneType", "bool", "int", "str", "list", "range", "float"};
     if (value.tag == PY_OBJECT)
-        return AS_OBJECT(value)->type->name;
+        return class_of_object(value)->name;
     long bit = 0;
     while (value.tag >> bit > 1)
         bit++;

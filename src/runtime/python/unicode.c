@@ -47,7 +47,7 @@ static long unpack_number(const char **packed) {
     }
 }
 
-OUT_OF_LINE static long look_up_category(long code) {
+OUT_OF_LINE static CategoryRun *run_of(long code) {
     if (category_runs[0].first == 0) {
         const char *packed = packed_categories;
         for (long i = 0, first = 0; i < CATEGORY_RUN_COUNT; i++) {
@@ -64,7 +64,13 @@ OUT_OF_LINE static long look_up_category(long code) {
         else
             high = middle;
     }
-    return category_runs[low].category;
+    return &category_runs[low];
+}
+
+// Every script has its ten digits in order.
+long py_decimal_value(long code) {
+    CategoryRun *run = run_of(code);
+    return run->category == UNICODE_DECIMAL ? (code - run->first) % 10 : -1;
 }
 
 OUT_OF_LINE long py_is_space(long code) {
@@ -75,7 +81,7 @@ OUT_OF_LINE long py_is_space(long code) {
 }
 
 OUT_OF_LINE long py_is_printable(long code) {
-    return code < 0x80 ? code >= ' ' && code <= '~' : look_up_category(code) != UNICODE_UNPRINTABLE;
+    return code < 0x80 ? code >= ' ' && code <= '~' : run_of(code)->category != UNICODE_UNPRINTABLE;
 }
 
 OUT_OF_LINE long py_category(long code) {
@@ -87,7 +93,7 @@ OUT_OF_LINE long py_category(long code) {
         return UNICODE_DECIMAL;
     if (py_is_space(code))
         return UNICODE_SPACE;
-    return code < 0x80 ? UNICODE_SYMBOL : look_up_category(code);
+    return code < 0x80 ? UNICODE_SYMBOL : run_of(code)->category;
 }
 
 OUT_OF_LINE static long look_up_case(long code, CaseRun *runs, long count, const char *packed) {

@@ -9,6 +9,6 @@ for i in range(1500):
     print(number, round(number, places), float(repr(number)) == number, "%.*f" % (abs(places), number))
     print(random.randint(-LARGEST, LARGEST) / random.randint(1, 10 ** random.randint(0, 18)))
 
-pieces = ["0", "1", "9", "_", "-", "+", ".", "e", "E", " ", "x", "b", "0x", "f", "inf", "nan", "\n", "12"]
+pieces = ["0", "1", "9", "_", "-", "+", ".", "e", "E", " ", "x", "b", "0x", "f", "inf", "nan", "\n", "12", "٣", "é"]
 texts = [random_text(pieces, 4) for i in range(500)] + ["9223372036854775807", "-9223372036854775808", "9223372036854775808"]
 sweep([int, float, lambda text: int(text, 0), lambda text: int(text, 16), lambda text: int(text, 2)], texts)

@@ -29,3 +29,7 @@ def multiply_in_place(a, b):
 
 sweep([add_in_place, multiply_in_place], [1, "a", (1,), None], others)
 sweep([lambda b: add_in_place([0], b), lambda b: multiply_in_place([0], b)], others)
+
+# Forgetting the brackets of a call, or giving the wrong arguments.
+sweep([lambda a: a + 1, lambda a: a[0], type], [len, abs])
+sweep([lambda a: a.upper + "!", lambda a: a.upper(1), lambda a: a.sort(1), lambda a: a.append(), lambda a: a.pop(1, 2)], ["a", [1], None])
