@@ -10,11 +10,10 @@ pub fn run_collecting_always(case: &Case, options: Options) -> Ran {
     let mut program = case.build(options).unwrap();
     let binary = Rc::get_mut(&mut program.binary).unwrap();
     let switch = binary.symbol("py_collect_always").unwrap();
-    // The switch is in `.bss`, which becomes part of `.data` so that it can hold a value.
-    let (start, end) = (binary.segment(Segment::Data).start, binary.size());
-    binary.data.resize((end - start) as usize, 0);
-    binary.bss_size = 0;
-    binary.data[(switch - start) as usize] = 1;
+    // The switch is in `.bss`. Stretching `.data` over it gives it a starting value.
+    let offset = (switch - binary.segment(Segment::Data).start) as usize;
+    binary.data.resize(offset, 0);
+    binary.data.push(1);
     case.simulate(&program)
 }
 
@@ -35,7 +34,7 @@ fn run(source: &str) -> Ran {
 #[test]
 fn endless_allocation_ends_in_memory_error() {
     for step in
-        ["kept.append(kept[:100] + [0] * 100)", "kept = kept + kept", "kept.append('x' * 100000)"]
+        ["kept.append([0] * 100)", "kept = kept + kept", "kept.append('x' * 100000)"]
     {
         let ran = run(&format!("print('start')\nkept = [0]\nwhile True:\n    {step}\n"));
         assert_eq!((ran.stdout.as_str(), ran.status), ("start\n", 1), "{step}");
