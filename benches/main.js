@@ -86,6 +86,7 @@ const isHello = (/** @type {Program} */ program) => program.name.startsWith("hel
  * @param {() => Promise<Result>} action
  */
 async function measure({ name, expected }, action) {
+  process.stderr.write(`${name.padEnd(30)}\r`);
   const first = await action();
   const results = [first];
   while (results.length < Number(settings.rounds)) results.push(await action());
@@ -181,6 +182,17 @@ async function simulator() {
   table("Million instructions a second", ["Program", "v86", "Landingpad", "Ratio"], rows);
 }
 
+async function machine() {
+  const [program] = programs("sort.c");
+  if (!program) return;
+  const job = /** @type {const} */ ({ source: program.source, language: "c", optimize: true });
+  const { ms, steps } = await measure(program, () => call("interpreter", job));
+  const rate = steps / ms / 1000;
+  report("The interpreter in wasm, million instructions a second", "300", whole(rate), rate >= 300);
+  const back = await call("stepBack", job);
+  report("A step back in a run of 100 million", "100 ms", `${whole(back)} ms`, back < 100);
+}
+
 const LANGUAGES = /** @type {const} */ (["c", "python"]);
 
 async function edit() {
@@ -268,7 +280,7 @@ async function cli() {
   table("The command line, which interprets", ["Program", "ms"], rows);
 }
 
-const PARTS = { python, c, simulator, edit, page, scaling, cli };
+const PARTS = { python, c, simulator, machine, edit, page, scaling, cli };
 
 const unknown = chosen.find((name) => !(name in PARTS));
 if (unknown)

@@ -15,36 +15,75 @@ async function timed(action) {
   return { value, ms: (await now()) - start };
 }
 
-/** Loads the package, and starts it on a program that needs none of the compiler. */
-async function loadLandingpad() {
-  const landingpad = await import("../pkg/index.js");
-  await landingpad.compile("EXIT 0", { language: "asm" });
-  return landingpad;
-}
-
 /** @typedef {{ source: string, language: "c" | "python" | "asm", optimize: boolean }} Job */
 
 /** @param {Job} job */
 export async function landingpad({ source, ...options }) {
-  const { run } = await loadLandingpad();
+  const { run } = await import("../pkg/index.js");
+  // Loading is not timed, for us or the peers. Like Pyodide's, ours includes Python's runtime.
+  await (options.language === "python" ? run("", options) : run("EXIT 0", { language: "asm" }));
   const { value, ms } = await timed(() => run(source, options));
   return { ms, output: value.stdout + value.stderr, steps: value.steps };
 }
 
 /**
- * Compiles each source in turn to the two views that the page opens with.
+ * Runs with an engine that refuses every translation.
+ * @param {Job} job
+ */
+export function interpreter(job) {
+  Reflect.set(WebAssembly, "Module", undefined);
+  return landingpad(job);
+}
+
+/** @param {Job} job */
+function pageProject({ source, ...options }) {
+  const files = [{ name: "main", text: source, breakpoints: [] }];
+  const rest = { activeFile: 0, args: "", input: "", inputEnds: false, serialAlu: false };
+  return { ...rest, ...options, files, panes: ["llvm", "asm"] };
+}
+
+/**
+ * Debugs a program up to step 100 million, and then times going back a step at several places.
+ * @param {Job} job
+ */
+export async function stepBack(job) {
+  const { default: load, Playground } = await import("../pkg/wasm/landingpad.js");
+  await load();
+  const session = new Playground().start(pageProject(job), ["main"], true);
+  const obey = (/** @type {import("../pkg/wasm/landingpad.js").Command} */ command) => {
+    session.begin(command, [], true);
+    for (;;) {
+      const { progress, steps } = session.advance();
+      if (progress !== "running") return steps;
+    }
+  };
+  const times = [];
+  for (const step of [100e6, 99.6e6, 50.3e6, 7.3e6]) {
+    obey({ kind: "goTo", step });
+    const { value, ms } = await timed(() =>
+      obey({ kind: "step", by: "instruction", calls: "into", backward: true }),
+    );
+    if (value !== step - 1) throw new Error(`went back from step ${step} to ${value}`);
+    times.push(ms);
+  }
+  return Math.max(...times);
+}
+
+/**
+ * Compiles each source in turn as the page's worker does, to the two panes that the page opens with.
  * @param {{ sources: string[] } & Omit<Job, "source">} job
  */
 export async function views({ sources, ...options }) {
-  const { compile } = await loadLandingpad();
-  const { memory } = await (await import("../pkg/wasm/landingpad.js")).default();
+  const { default: load, Playground } = await import("../pkg/wasm/landingpad.js");
+  const { memory } = await load();
+  const playground = new Playground();
   const bytesBefore = memory.buffer.byteLength;
   const times = [];
   for (const source of sources) {
     const { value, ms } = await timed(() =>
-      compile(source, { ...options, views: ["llvm", "asm"] }),
+      playground.compile(pageProject({ ...options, source })),
     );
-    if (!value.ok) throw new Error(JSON.stringify(value.diagnostics[0]));
+    if (!value.ok) throw new Error(JSON.stringify(value.problems[0]));
     times.push(ms);
   }
   return { times, bytes: memory.buffer.byteLength - bytesBefore };

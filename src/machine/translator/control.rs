@@ -269,11 +269,15 @@ impl<'a> Layout<'a> {
     fn call(&mut self, instruction: &Instruction, callee: Value) {
         let (writer, deposit) = (&mut self.writer, self.call_deposit);
         let (target, text) = (writer.target, &writer.target.layout.text);
-        let direct = match callee {
-            Value::Constant(address) => target.in_module.get(&address),
-            Value::Slot(_) => None,
+        let (direct, installed) = match callee {
+            Value::Constant(address) if text.contains(&address) => {
+                (target.in_module.get(&address), target.installed[(address - text.start) as usize])
+            }
+            _ => (None, 0),
         };
-        if direct.is_none() {
+        if installed != 0 {
+            writer.wasm().i32_const(installed as i32).local_set(SCRATCH_INDEX);
+        } else if direct.is_none() {
             writer.word(callee).i64_const(text.start as i64).i64_sub().local_tee(SCRATCH_WORD);
             writer.wasm().i64_const((text.end - text.start) as i64).i64_ge_u();
             writer.give_up_if();
