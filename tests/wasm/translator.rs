@@ -87,7 +87,7 @@ fn compiled_programs_agree_at_random_stops() {
 #[wasm_bindgen_test]
 fn hot_code_faults_as_the_interpreter_does() {
     let isa = Rc::new(Isa::standard());
-    let warm_up = "MOV R9, 300000\nagain: SUB32 R9, R9, 1\nADD64 R1, R1, 3";
+    let warm_up = "MOV R2, 0\nMOV R9, 300000\nagain: SUB32 R9, R9, 1\nADD64 R1, R1, 3";
     for body in [
         "DIV32 R2, R1, R9",
         "SELECT R2, R9, SP, R0\nSTORE64 -8[SP], R1\nLOAD64 R3, [R2]",
