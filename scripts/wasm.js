@@ -98,21 +98,10 @@ export function buildWasm() {
   installNpmPackages();
   compile("wasm");
   const module = join(output, "landingpad_bg.wasm");
-  const features = [
-    "bulk-memory",
-    "nontrapping-float-to-int",
-    "sign-ext",
-    "reference-types",
-    "multivalue",
-  ];
-  run("npx", [
-    "wasm-opt",
-    "-O2",
-    ...features.map((name) => `--enable-${name}`),
-    module,
-    "-o",
-    module,
-  ]);
+  // wasm-opt's own optimisations make the file compress worse. Putting like functions side by side
+  // makes it compress better.
+  const passes = ["--reorder-functions-by-name", "--strip-debug", "--strip-producers"];
+  run("npx", ["wasm-opt", ...passes, module, "-o", module]);
   rmSync(join(cache, "wasm"), { recursive: true, force: true });
   cpSync(output, kept, { recursive: true });
 }

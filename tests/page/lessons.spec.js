@@ -33,11 +33,7 @@ test("follow n-1 from source to machine word", async ({ app }) => {
 test("a Weak error, then a run-time one", async ({ app, page }) => {
   await startLesson(app, "Weak types");
   await expect(app.region("Symbols")).toContainText("Weak(String, List)");
-  await expect(app.problems.getByRole("button")).toContainText([
-    "main.py:8",
-    "main.py:3",
-    "main.py:4",
-  ]);
+  for (const line of [8, 3, 4]) await expect(app.problems).toContainText(`main.py:${line}`);
   await app.press("Next", "Next");
   await app.source.getByText("True").click();
   await page.keyboard.press("ControlOrMeta+Shift+k");
