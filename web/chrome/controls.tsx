@@ -97,6 +97,13 @@ export function Table({
   );
 }
 
+/** A sentence in which backquotes mark code. */
+export function Prose({ text }: { text: string }) {
+  return (
+    <>{text.split(/`([^`]+)`/).map((part, at) => (at % 2 ? <code key={at}>{part}</code> : part))}</>
+  );
+}
+
 /** An area that scrolls, by keyboard too. */
 export function Scroller({ label, children }: { label: string; children: ComponentChildren }) {
   return (

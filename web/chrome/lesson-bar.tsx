@@ -3,14 +3,12 @@
 import { ChevronLeft, X } from "lucide-preact";
 import { closeLesson, lesson, lessonStep, showLessonStep } from "../state/lesson";
 import { openLesson } from "../state/navigation";
-import { Button } from "./controls";
+import { Button, Prose } from "./controls";
 
 export function LessonBar() {
   if (!lesson.value) return null;
   const { title, steps, next } = lesson.value;
   const index = lessonStep.value;
-  // Text between backquotes is code.
-  const parts = (steps[index]?.text ?? "").split("`");
   return (
     <section class="lesson" aria-label="Lesson">
       <h2>
@@ -20,7 +18,7 @@ export function LessonBar() {
         </small>
       </h2>
       <p aria-live="polite">
-        {parts.map((part, at) => (at % 2 ? <code key={at}>{part}</code> : part))}
+        <Prose text={steps[index]?.text ?? ""} />
       </p>
       <div class="actions">
         <Button

@@ -3,7 +3,7 @@
 import { useSignal } from "@preact/signals";
 import { SlidersHorizontal } from "lucide-preact";
 import { useLayoutEffect, useRef } from "preact/hooks";
-import { Button } from "../chrome/controls";
+import { Button, Prose } from "../chrome/controls";
 import { ProblemCard } from "../editor/problem-list";
 import { download } from "../files";
 import { count } from "../format";
@@ -76,7 +76,7 @@ function Log() {
       ))}
       {explanation.value?.backtrace && <pre class="code-meta">{explanation.value.backtrace}</pre>}
       <p class="status" role="status">
-        {statusLine.value}{" "}
+        <Prose text={statusLine.value} />{" "}
         {phase.value === "waiting" && (
           <button type="button" class="link" title="Ctrl+D" onClick={() => sendInput("", true)}>
             End the input

@@ -20,8 +20,8 @@ function measure(area: HTMLElement): string[] {
       (isForward ? to.left : to.right) - origin.x,
       to.y + Math.min(to.height / 2, 14) - origin.y,
     ];
-    const bend = isForward ? (x2 - x1) / 2 : 45;
-    return `M${x1},${y1} C${x1 + bend},${y1} ${x2 + (isForward ? -bend : bend)},${y2} ${x2},${y2}`;
+    const bend = isForward ? (x1 + x2) / 2 : Math.max(x1, x2) + 45;
+    return `M${x1},${y1} C${bend},${y1} ${bend},${y2} ${x2},${y2}`;
   });
 }
 

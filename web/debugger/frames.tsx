@@ -14,16 +14,26 @@ function targetsOf(cells: Cell[]): number[] {
   ]);
 }
 
-/** Each object stands one column to the right of the first thing that points at it. */
+/**
+ * Each object stands one column to the right of the first thing that points at it. One that points
+ * at nothing can stand to the right of them all, so that no arrow to it has to turn back.
+ */
 function columnsOf(heap: HeapObject[], roots: Cell[]): HeapObject[][] {
   const depths = new Map(targetsOf(roots).map((address) => [address, 0]));
+  const leaves = new Set(
+    heap.filter(({ cells }) => targetsOf(cells).length === 0).map(({ address }) => address),
+  );
+  for (const { address, cells } of heap) {
+    const next = (depths.get(address) ?? 0) + 1;
+    for (const target of targetsOf(cells)) {
+      const known = depths.get(target);
+      if (known === undefined || (leaves.has(target) && known < next)) depths.set(target, next);
+    }
+  }
   const columns: HeapObject[][] = [];
   for (const object of heap) {
     const depth = depths.get(object.address) ?? 0;
     columns[depth] = [...(columns[depth] ?? []), object];
-    for (const target of targetsOf(object.cells)) {
-      if (!depths.has(target)) depths.set(target, depth + 1);
-    }
   }
   return columns;
 }
@@ -39,11 +49,13 @@ function Cells({ cells }: { cells: Cell[] }) {
         <div
           key={index}
           data-cell={address}
-          title={[typeName, encoding, `at ${hex(address)}`].filter(Boolean).join("\n")}
+          title={[text, typeName, encoding, `at ${hex(address)}`].filter(Boolean).join("\n")}
         >
           <dt>{name}</dt>
           <dd>
-            {parts.length > 0 ? <Cells cells={parts} /> : <span class="value">{text}</span>}
+            {parts.length > 0 && <Cells cells={parts} />}
+            {/* A Python object is drawn at the arrow's end, and not here as well. */}
+            {parts.length === 0 && !(encoding && target) && <span class="value">{text}</span>}
             {encoding && !isRow && <small>{encoding}</small>}
             {target !== undefined && <i data-target={target} />}
           </dd>

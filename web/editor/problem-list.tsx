@@ -3,7 +3,7 @@
 import { useSignal, useSignalEffect } from "@preact/signals";
 import { CircleX, Info, TriangleAlert, Wrench } from "lucide-preact";
 import type { Problem } from "#wasm";
-import { Button } from "../chrome/controls";
+import { Button, Prose } from "../chrome/controls";
 import { compiled, problems } from "../state/compilation";
 import { pointing } from "../state/highlight";
 import { revision } from "../state/project";
@@ -43,7 +43,9 @@ export function ProblemCard({ problem, canFix }: { problem: Problem; canFix?: bo
     <article class={`problem ${severity}`}>
       <Icon role="img" aria-label={severity} />
       <div>
-        <strong>{title}</strong>
+        <strong>
+          <Prose text={title} />
+        </strong>
         {labels.map(({ span, place, message }, index) => (
           <p key={index}>
             <button
@@ -54,10 +56,14 @@ export function ProblemCard({ problem, canFix }: { problem: Problem; canFix?: bo
             >
               {place}
             </button>{" "}
-            {message}
+            <Prose text={message} />
           </p>
         ))}
-        {hint && <p class="hint">Hint: {hint}</p>}
+        {hint && (
+          <p class="hint">
+            Hint: <Prose text={hint} />
+          </p>
+        )}
         {fix && (
           <Button
             label={fix.title}

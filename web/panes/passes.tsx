@@ -96,7 +96,7 @@ export default function Passes({ passes }: { passes: PassView[] }) {
           onClick={() => choose(index + 1)}
         />
         <span class="about">
-          {count("-")} lines removed, {count("+")} added
+          −{count("-")} +{count("+")} lines
         </span>
       </div>
       <TextPane

@@ -144,7 +144,8 @@ export function TextPane(props: Props) {
 
   useLayoutEffect(() => {
     const shown = editor.current as EditorView;
-    reveal(shown, shown.state.doc.line(Math.max(0, props.firstLine ?? 0) + 1).from);
+    const { doc } = shown.state;
+    if (props.firstLine) reveal(shown, doc.line(Math.max(0, props.firstLine) + 1).from, doc.length);
   }, []);
 
   const at = isFresh(stage) ? pointer.value : undefined;
