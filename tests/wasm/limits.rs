@@ -141,7 +141,8 @@ fn guest_memory() {
     let huge_array = project("c", "char huge[1 << 30]; int main() { return huge[5]; }");
     for project in [huge_array, project("asm", "EXIT 0\n.bss\nDR 1000000000")] {
         let error = start(&project, false).err().unwrap();
-        assert!(error.contains("256 MB"), "{error}");
+        // The assembler names what the stack leaves of the 256 MB.
+        assert!(error.contains("256 MB") || error.contains("248 MB"), "{error}");
     }
 }
 

@@ -50,13 +50,13 @@ fn compile(project: &Value) -> JsValue {
     PLAYGROUND.with(|playground| playground.compile(to_js(project))).unwrap().js_value()
 }
 
-/// The first error's title, if the project does not build.
+/// The first error, as JSON, if the project does not build.
 fn start(project: &Value, debugs: bool) -> Result<Session, String> {
     let started = PLAYGROUND.with(|it| it.start(to_js(project), vec!["main".into()], debugs));
     started.map_err(|problems| {
         let problems = from_js(&problems);
         let error = problems.as_array().unwrap().iter().find(|it| it["severity"] == "error");
-        error.unwrap()["title"].as_str().unwrap().to_owned()
+        error.unwrap().to_string()
     })
 }
 
