@@ -14,26 +14,16 @@ function targetsOf(cells: Cell[]): number[] {
   ]);
 }
 
-/**
- * Each object stands one column to the right of the first thing that points at it. One that points
- * at nothing can stand to the right of them all, so that no arrow to it has to turn back.
- */
+/** Each object stands one column to the right of the first thing that points at it. */
 function columnsOf(heap: HeapObject[], roots: Cell[]): HeapObject[][] {
   const depths = new Map(targetsOf(roots).map((address) => [address, 0]));
-  const leaves = new Set(
-    heap.filter(({ cells }) => targetsOf(cells).length === 0).map(({ address }) => address),
-  );
-  for (const { address, cells } of heap) {
-    const next = (depths.get(address) ?? 0) + 1;
-    for (const target of targetsOf(cells)) {
-      const known = depths.get(target);
-      if (known === undefined || (leaves.has(target) && known < next)) depths.set(target, next);
-    }
-  }
   const columns: HeapObject[][] = [];
   for (const object of heap) {
     const depth = depths.get(object.address) ?? 0;
     columns[depth] = [...(columns[depth] ?? []), object];
+    for (const target of targetsOf(object.cells)) {
+      if (!depths.has(target)) depths.set(target, depth + 1);
+    }
   }
   return columns;
 }

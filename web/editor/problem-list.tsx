@@ -14,6 +14,19 @@ const ICONS = { error: CircleX, warning: TriangleAlert, note: Info };
 /** A half-typed line is always wrong, so the list waits for a pause before it grows. */
 const PAUSE_MILLISECONDS = 500;
 
+/** Pasted text has the same fault many times over, and one click should mend them all. */
+function withTwins(problem: Problem, all: Problem[]): Problem {
+  const twins = all.flatMap(({ fix }) => (fix && fix.title === problem.fix?.title ? fix : []));
+  if (twins.length < 2) return problem;
+  const edits = new Map(
+    twins.flatMap((fix) => fix.edits).map((edit) => [JSON.stringify(edit.span), edit]),
+  );
+  return {
+    ...problem,
+    fix: { title: `${problem.fix?.title} (${twins.length} places)`, edits: [...edits.values()] },
+  };
+}
+
 export function ProblemList() {
   const listed = useSignal<Problem[]>([]);
   useSignalEffect(() => {
@@ -30,7 +43,7 @@ export function ProblemList() {
   return (
     <section class="problems" aria-label="Problems">
       {listed.value.map((problem, index) => (
-        <ProblemCard key={index} problem={problem} canFix={canFix} />
+        <ProblemCard key={index} problem={withTwins(problem, listed.value)} canFix={canFix} />
       ))}
     </section>
   );
