@@ -52,7 +52,7 @@ fn a_replay_sees_the_same_input_and_dates() {
 #[test]
 fn snapshots_stay_bounded_while_a_growing_heap_is_rewritten() {
     // Each round adds 1 MB to the heap, and writes its number on every page.
-    let source = ".data\nblock: DQ 0, 0x100000\n.text
+    let source = ".data\nblock: DQ 0, 0x100000, 0\n.text
         round: MOV R1, 8\nSTORE64 block, R1\nREQUEST block\nLOAD64 R2, block\nSELECT R3, R3, R3, R2
         ADD64 R2, R2, 0x100000\nADD64 R9, R9, 1\nMOV R4, R3
         page: STORE64 -4[R4], R9\nADD64 R4, R4, 4096\nBLT64 R4, R2, page
