@@ -10,7 +10,7 @@ mod views;
 
 pub use lower::runtime_signatures;
 
-use crate::diagnostics::{Diagnostic, FileId, Files, Span, has_errors, limits};
+use crate::diagnostics::{Diagnostic, FileId, Files, Span, has_errors};
 use crate::exceptions::Scheme;
 use crate::ir;
 use crate::views::Inspection;
@@ -34,7 +34,7 @@ pub fn compile(
     let mut found = Vec::new();
     let module = stages(files, root, options, inspection, &mut found);
     found.sort_by_key(|diagnostic| diagnostic.span().start);
-    diagnostics.extend(found.into_iter().take(limits::DIAGNOSTICS));
+    diagnostics.append(&mut found);
     module
 }
 

@@ -8,7 +8,7 @@ use super::{Inference, Type, View};
 use crate::diagnostics::{Diagnostic, closest_name};
 use crate::python::kinds::Kinds;
 use crate::python::library;
-use crate::python::symbols::{Known, special_name};
+use crate::python::symbols::{Known, MOST_NAMESAKES, special_name};
 use crate::python::syntax::ast::{Argument, ClassId, ExprId, ExprKind, FunctionId, Name};
 use crate::python::syntax::unsupported;
 
@@ -19,7 +19,7 @@ const OWN: Kinds = Kinds::INSTANCE.or(Kinds::CLASS);
 fn built_in_owners(name: &str) -> Kinds {
     match name {
         "start" | "stop" | "step" => Kinds::RANGE,
-        "args" | "code" | "value" => Kinds::INSTANCE,
+        "args" | "code" => Kinds::INSTANCE,
         _ => Kinds::ANY.when(special_name(name).is_some()),
     }
 }
@@ -31,7 +31,11 @@ impl Inference<'_> {
         self.block(&class.body);
         for &variable in &self.symbols.scopes[self.symbols.classes[id].scope].variables {
             let details = &self.symbols[variable];
-            if !matches!(details.known, Some(Known::Function(_))) {
+            let is_followed = self.is_followed(details.name);
+            if let Some(Known::Function(method)) = details.known.filter(|_| !is_followed) {
+                self.escape_function(method);
+            }
+            if !is_followed || !matches!(details.known, Some(Known::Function(_))) {
                 for &assignment in &details.assignments {
                     self.grow_attribute(details.name, self.facts.types[assignment]);
                 }
@@ -66,9 +70,15 @@ impl Inference<'_> {
         self.grow_attribute(name, value);
     }
 
+    /// If not, the methods of this name count as functions that are stored in attributes.
+    fn is_followed(&self, name: Name) -> bool {
+        self.symbols.attributes.get(&name).is_none_or(|all| all.classes.len() <= MOST_NAMESAKES)
+    }
+
     /// The methods of this name that the program's classes define.
     fn methods_named(&self, name: Name) -> Vec<(ClassId, FunctionId)> {
-        let classes = self.symbols.attributes.get(&name).into_iter().flat_map(|all| &all.classes);
+        let attribute = self.symbols.attributes.get(&name).filter(|_| self.is_followed(name));
+        let classes = attribute.into_iter().flat_map(|all| &all.classes);
         let method = |&(class, variable)| match self.symbols.variables[variable].known {
             Some(Known::Function(method)) => Some((class, method)),
             _ => None,

@@ -33,6 +33,19 @@ impl Bound<'_> {
         &self.call.values[..self.call.values.len() - keywords]
     }
 
+    fn may_give_negative(&self) -> bool {
+        let is_negative = |index: usize| self.call.values[index].may_be_negative;
+        match (self.name, self.call.values.len()) {
+            ("len" | "ord" | "count" | "index", _) | ("range", 1) => false,
+            ("range", 2) => self.index("first").is_none_or(is_negative),
+
+            ("range", _) => {
+                ["first", "step"].iter().any(|name| self.index(name).is_none_or(is_negative))
+            }
+            _ => true,
+        }
+    }
+
     fn first(&self) -> Type {
         match self.sources.first() {
             Some(&Source::Argument(index)) => self.call.values[index],
@@ -57,7 +70,12 @@ impl Inference<'_> {
             Ok(bound) => bound,
             Err(Mismatch::Starred) => {
                 if general.flow != Flow::Reads {
-                    self.call_unknown(Type::ANY, call);
+                    let calls_back = general
+                        .signature
+                        .names
+                        .iter()
+                        .any(|&name| name == "function" || name == "key");
+                    self.call_unknown(Type::ANY.only(Kinds::CLASS.when(calls_back)), call);
                 }
                 return Type::of(general.result).opened(true);
             }
@@ -142,7 +160,7 @@ impl Inference<'_> {
             flow if runs_method && (flow == Flow::Numeric || bound.name == "reversed") => {
                 self.call_unknown(Type::default(), call)
             }
-            Flow::Reads => Type::of(kinds),
+            Flow::Reads => Type::of(kinds).negative_only_if(bound.may_give_negative()),
             Flow::Escapes => {
                 self.escape_arguments(call);
                 match self.builtin_class(call.written.first().map(|first| first.value)) {
@@ -201,7 +219,9 @@ impl Inference<'_> {
                 self.holding_tuples(kinds, call.id, &fields)
             }
             Flow::Enumerate => {
-                let fields = [Type::of(Kinds::INT), self.items(first)];
+                let may_be_negative = bound.given("start").is_some();
+                let fields =
+                    [Type::of(Kinds::INT).negative_only_if(may_be_negative), self.items(first)];
                 self.holding_tuples(kinds, call.id, &fields)
             }
             Flow::Zip => {

@@ -37,7 +37,7 @@ impl Inference<'_> {
         match &self.ast[id] {
             ExprKind::None => Type::of(Kinds::NONE),
             ExprKind::Bool(_) => Type::of(Kinds::BOOL),
-            ExprKind::Int(_) => Type::of(Kinds::INT),
+            &ExprKind::Int(value) => Type::of(Kinds::INT).negative_only_if(value < 0),
             ExprKind::Float(_) => Type::of(Kinds::FLOAT),
             ExprKind::String(_) | ExprKind::Format(_) | ExprKind::Field { .. } => {
                 self.ast[id].operands().into_iter().for_each(|part| _ = self.expression(part));
@@ -150,7 +150,8 @@ impl Inference<'_> {
         let made = Kinds::STRING.when(kinds.may_be(Kinds::STRING | Kinds::STREAM))
             | Kinds::INT.when(kinds.may_be(Kinds::RANGE));
         let has_method = kinds.may_be(Kinds::INSTANCE) && self.symbols.has_operator_methods();
-        self.join(held, if has_method { Type::ANY } else { Type::of(made) })
+        let made = Type::of(made).negative_only_if(iterable.may_be_negative);
+        self.join(held, if has_method { Type::ANY } else { made })
     }
 
     /// Walks what a loop goes over, and returns the type of its items.
@@ -236,7 +237,10 @@ impl Inference<'_> {
         );
         if outcome.runs_method {
             [left, right].into_iter().for_each(|operand| self.heap.escape(operand));
-            return Type::ANY;
+            let class = left.class.filter(|_| left.kinds == Kinds::INSTANCE);
+            let method = class
+                .and_then(|class| self.symbols.operator_method(self.ast, class, operator.method()));
+            return method.map_or(Type::ANY, |method| self.facts.functions[method].result);
         }
         let (mut kinds, mut is_open) = (outcome.result, left.is_open || right.is_open);
         match (operator, &self.ast[second]) {
@@ -246,7 +250,13 @@ impl Inference<'_> {
             (BinaryOperator::Power, _) => is_open = true,
             _ => {}
         }
-        let mut result = self.heap.container(kinds, id, 1).opened(is_open);
+        let may_be_negative = match operator {
+            BinaryOperator::Subtract => true,
+            BinaryOperator::Modulo => right.may_be_negative,
+            _ => left.may_be_negative || right.may_be_negative,
+        };
+        let mut result =
+            self.heap.container(kinds, id, 1).opened(is_open).negative_only_if(may_be_negative);
         if kinds.may_be(Kinds::CONTAINER) {
             if is_in_place {
                 result = self.join(result, left.only(kinds - Kinds::TUPLE));

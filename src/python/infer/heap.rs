@@ -15,6 +15,8 @@ pub struct Type {
     pub kinds: Kinds,
     /// Any instance among the values is of this static class, or of one derived from it.
     pub class: Option<ClassId>,
+    /// An Int among the values, or an item of a Range, may be below zero.
+    pub may_be_negative: bool,
     /// It began as Any, so its members are possibilities and not things that the program does.
     pub(super) is_open: bool,
     group: Group,
@@ -55,8 +57,13 @@ impl Part {
 }
 
 impl Type {
-    pub const ANY: Type =
-        Type { kinds: Kinds::ANY, class: None, is_open: true, group: Group::UNKNOWN };
+    pub const ANY: Type = Type {
+        kinds: Kinds::ANY,
+        class: None,
+        may_be_negative: true,
+        is_open: true,
+        group: Group::UNKNOWN,
+    };
 
     /// A type whose containers, if any, may hold anything.
     pub(super) fn of(kinds: Kinds) -> Type {
@@ -68,7 +75,12 @@ impl Type {
         let kinds = self.kinds & kinds;
         let class = self.class.filter(|_| kinds.may_be(Kinds::INSTANCE));
         let group = if kinds.may_be(Kinds::CONTAINER) { self.group } else { Group::NONE };
-        Type { kinds, class, group, is_open: self.is_open && !kinds.is_empty() }
+        let may_be_negative = self.may_be_negative && kinds.may_be(Kinds::INT | Kinds::RANGE);
+        Type { kinds, class, may_be_negative, group, is_open: self.is_open && !kinds.is_empty() }
+    }
+
+    pub(super) fn negative_only_if(self, is_possible: bool) -> Type {
+        Type { may_be_negative: self.may_be_negative && is_possible, ..self }
     }
 
     pub(super) fn with_class(self, class: Option<ClassId>) -> Type {
@@ -163,6 +175,7 @@ impl Heap {
         Type {
             kinds: first.kinds | second.kinds,
             class,
+            may_be_negative: first.may_be_negative | second.may_be_negative,
             is_open: first.is_open | second.is_open,
             group,
         }

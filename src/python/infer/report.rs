@@ -62,9 +62,11 @@ impl Inference<'_> {
             return;
         }
         let fails = operands.iter().any(|&(_, ty, works)| !ty.kinds.may_be(works));
-        // `None` is left out, because it is so often a placeholder.
-        let doubtful =
-            |&(_, ty, works): &Operand| (ty.kinds - works - Kinds::NONE).when(!ty.is_open);
+        // `None` and `float("inf")` are so often placeholders that they raise no doubt.
+        let doubtful = |&(_, ty, works): &Operand| {
+            let placeholders = Kinds::NONE | Kinds::FLOAT.when(ty.kinds.may_be(Kinds::INT));
+            (ty.kinds - works - placeholders).when(!ty.is_open)
+        };
         let doubt = operands.iter().map(doubtful).find(|kinds| !kinds.is_empty());
         if self.is_reporting() && (fails || doubt.is_some()) {
             let (span, raises) = (self.ast.span(at), format!("raises {exception}"));
@@ -74,9 +76,10 @@ impl Inference<'_> {
                 Some(kinds) => Diagnostic::warning(format!("it may be impossible to {action}"))
                     .label(span, format!("checked at run time: with {kinds}, this {raises}")),
             };
-            let explained = operands.iter().fold(diagnostic, |all, &(operand, ty, _)| {
+            let mut explained = operands.iter().fold(diagnostic, |all, &(operand, ty, _)| {
                 self.show_origins(all, operand, ty.kinds)
             });
+            explained.labels[1..].sort_by_key(|label| (!span.contains(label.span), label.span));
             let hint = conversion_hint(operands).filter(|_| fails).map(str::to_owned);
             self.report(exception, Diagnostic { hint, ..explained });
         }

@@ -123,7 +123,10 @@ impl Inference<'_> {
     fn write_slot(&mut self, slot: u32, value: Slot) {
         self.state.set(slot, value);
         if let Some(mut raised) = self.frame.raised.pop() {
-            let joined = self.join_slots(raised.get(slot), value);
+            // In `try: n = int(n)`, nothing can fail after the assignment: the new type is no more
+            // than a possibility.
+            let possible = Slot { ty: value.ty.opened(true), ..value };
+            let joined = self.join_slots(raised.get(slot), possible);
             raised.set(slot, joined);
             self.frame.raised.push(raised);
         }

@@ -47,7 +47,7 @@ impl<'a> Signature<'a> {
         }
     }
 
-    /// `receivers` is 1 if a `self` comes before the written arguments, and otherwise 0.
+    /// `receivers` counts the arguments, such as `self`, that come before the written ones.
     pub fn bind(
         &self,
         ast: &Ast,

@@ -46,6 +46,7 @@ impl Lowering<'_, '_> {
             return self.runtime("string_concat", &[left, right]);
         }
         let mut paths = self.paths(result);
+        self.attempt_operator_method(&mut paths, operator.method(), [left, right]);
         // `&` of two Bools is a Bool, which the integer path would not give.
         let tests = match operator {
             And | Or | Xor => [(left, Kinds::INT), (right, Kinds::INT)],
@@ -79,7 +80,7 @@ impl Lowering<'_, '_> {
             vec![[(left, float), (right, number)]]
         } else if right.kinds == float {
             vec![[(left, number), (right, float)]]
-        } else if !self.optimize && !(left.kinds | right.kinds).is(number) {
+        } else if !self.optimize {
             Vec::new()
         } else {
             let mut all = vec![[(left, float), (right, partner(right))]];
@@ -96,16 +97,18 @@ impl Lowering<'_, '_> {
     ) -> Operand {
         let [left, right] = operands.map(|operand| self.payload(operand));
         let value = match operator {
-            Add => self.checked(Intrinsic::AddWithOverflow, left, right, "add"),
-            Subtract => self.checked(Intrinsic::SubWithOverflow, left, right, "sub"),
-            Multiply => self.checked(Intrinsic::MulWithOverflow, left, right, "mul"),
-            Power => self.checked(Intrinsic::MulWithOverflow, left, left, "square"),
+            Add => self.checked(paths, Intrinsic::AddWithOverflow, [left, right], "add"),
+            Subtract => self.checked(paths, Intrinsic::SubWithOverflow, [left, right], "sub"),
+            Multiply => self.checked(paths, Intrinsic::MulWithOverflow, [left, right], "mul"),
+            Power => self.checked(paths, Intrinsic::MulWithOverflow, [left, left], "square"),
             Divide => {
                 operands.into_iter().for_each(|operand| self.require_exact(paths, operand));
                 let floats = operands.map(|operand| operand.only(Kinds::INTEGER));
                 return Operand::new(self.float_arithmetic(paths, Divide, floats), Kinds::FLOAT);
             }
-            FloorDivide | Modulo => self.floored(paths, operator == Modulo, left, right),
+            FloorDivide | Modulo => {
+                self.floored(paths, operator == Modulo, [left, right], operands[0].may_be_negative)
+            }
             ShiftLeft | ShiftRight => self.shift(paths, operator == ShiftLeft, left, right),
             And => self.binary(BinaryOp::And, left, right),
             Or => self.binary(BinaryOp::Or, left, right),
@@ -144,20 +147,22 @@ impl Lowering<'_, '_> {
     }
 
     /// Arithmetic that raises OverflowError rather than wrap.
-    pub fn checked(
+    fn checked(
         &mut self,
+        paths: &mut Paths,
         intrinsic: Intrinsic,
-        left: Value,
-        right: Value,
+        operands: [Value; 2],
         name: &'static str,
     ) -> Value {
         self.note_check("overflow");
-        let pair = self.intrinsic(intrinsic, &[left, right]);
+        let pair = self.intrinsic(intrinsic, &operands);
         let (value, overflows) = (self.extract(pair, 0), self.extract(pair, 1));
         self.name(pair, "checked");
         self.name(overflows, "overflows");
         let (line, fits) = (self.line(), self.block("fits"));
         let shared = self.overflow.filter(|&(shared, _)| shared == line).map(|(_, block)| block);
+        // A slow path raises the error just as well, and plain code is shorter for it.
+        let shared = paths.next.filter(|_| !self.optimize).or(shared);
         let failure = shared.unwrap_or_else(|| self.cold_block("overflow"));
         self.branch(overflows, failure, fits);
         if shared.is_none() {
@@ -175,8 +180,8 @@ impl Lowering<'_, '_> {
         &mut self,
         paths: &mut Paths,
         wants_remainder: bool,
-        left: Value,
-        right: Value,
+        [left, right]: [Value; 2],
+        may_be_negative: bool,
     ) -> Value {
         match self.function.as_int(right) {
             Some(divisor @ 1..) if divisor.count_ones() == 1 && wants_remainder => {
@@ -189,6 +194,13 @@ impl Lowering<'_, '_> {
             _ => self.note_check("division by zero"),
         }
         self.require_within(paths, right, 1..i64::MAX, "is_positive");
+        if !may_be_negative {
+            return self.binary(
+                if wants_remainder { BinaryOp::SRem } else { BinaryOp::SDiv },
+                left,
+                right,
+            );
+        }
         if wants_remainder {
             let remainder = self.binary(BinaryOp::SRem, left, right);
             let sign = self.with_constant(BinaryOp::AShr, remainder, 63);
@@ -275,7 +287,7 @@ impl Lowering<'_, '_> {
             let (value, zero) = (self.payload(operand), self.int(Type::I64, 0));
             let value = match operator {
                 UnaryOperator::Minus => {
-                    self.checked(Intrinsic::SubWithOverflow, zero, value, "negated")
+                    self.checked(&mut paths, Intrinsic::SubWithOverflow, [zero, value], "negated")
                 }
                 UnaryOperator::Plus => value,
                 UnaryOperator::Invert => self.with_constant(BinaryOp::Xor, value, -1),

@@ -5,7 +5,7 @@ use super::arithmetic::integers;
 use super::layouts::Field;
 use super::paths::Paths;
 use super::values::Operand;
-use crate::ir::{BinaryOp, Cast, Intrinsic, Predicate, Type};
+use crate::ir::{BinaryOp, Cast, Intrinsic, Predicate, Type, Value};
 use crate::python::kinds::Kinds;
 use crate::python::library::{BUILTINS, Builtin, Overload, Sources};
 use crate::python::symbols::Known;
@@ -57,6 +57,7 @@ impl Lowering<'_, '_> {
             }
             _ if !self.optimize => {}
             ("List", "pop", &[list]) => self.inline_pop(paths, list),
+            ("String", name, &[text]) => self.inline_character_test(paths, name, text),
             (BUILTINS, "abs", &[value]) => self.inline_abs(paths, value),
             (BUILTINS, "min" | "max", &[left, right]) => {
                 self.inline_extreme(paths, builtin.name == "min", left, right)
@@ -72,11 +73,7 @@ impl Lowering<'_, '_> {
                 self.arrive(paths, Operand::new(float, Kinds::FLOAT));
             }
             (BUILTINS, "ord", &[value]) if self.attempt(paths, &[(value, Kinds::STRING)]) => {
-                let (string, zero, one) =
-                    (self.pointer(value), self.int(Type::I64, 0), self.int(Type::I64, 1));
-                let size = self.load_field(string, Field::STRING_SIZE);
-                self.require_equal(paths, size, one, "is_one_byte");
-                let code = self.byte_at(string, zero);
+                let code = self.require_one_byte(paths, value);
                 self.arrive(paths, Operand::new(code, Kinds::INT));
             }
             (BUILTINS, "chr", &[value]) if self.attempt(paths, &[integers(value)]) => {
@@ -106,6 +103,31 @@ impl Lowering<'_, '_> {
                 self.arrive(paths, Operand::new(length, Kinds::INT));
             }
         }
+    }
+
+    /// Stays on the path only if a string is one ASCII character, and returns its code.
+    fn require_one_byte(&mut self, paths: &mut Paths, string: Operand) -> Value {
+        let (string, one) = (self.pointer(string), self.int(Type::I64, 1));
+        let size = self.load_field(string, Field::STRING_SIZE);
+        self.require_equal(paths, size, one, "is_one_byte");
+        self.first_byte(string)
+    }
+
+    /// `letter.isalpha()` and the like, which for one ASCII character test a range of codes.
+    fn inline_character_test(&mut self, paths: &mut Paths, method: &str, text: Operand) {
+        const LOWER_CASE_BIT: i64 = 0x20;
+        let (ignored_bit, first, count) = match method {
+            "isalpha" => (LOWER_CASE_BIT, b'a', 26),
+            "islower" => (0, b'a', 26),
+            "isupper" => (0, b'A', 26),
+            "isdigit" => (0, b'0', 10),
+            _ => return,
+        };
+        let code = self.require_one_byte(paths, text);
+        let code = self.with_constant(BinaryOp::Or, code, ignored_bit);
+        let place = self.plus(code, -i64::from(first));
+        let holds = self.compare_with(Predicate::ULt, place, count);
+        self.arrive(paths, Operand::new(holds, Kinds::BOOL));
     }
 
     fn inline_pop(&mut self, paths: &mut Paths, list: Operand) {

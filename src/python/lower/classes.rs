@@ -12,6 +12,7 @@ use super::statics::word;
 use super::values::Operand;
 use crate::ir::{Datum, Type, Value};
 use crate::python::kinds::Kinds;
+use crate::python::symbols::MOST_NAMESAKES;
 use crate::python::syntax::ast::{Argument, ClassId, ExprId, ExprKind, FunctionId, Name};
 
 /// The most classes that a method call compares its receiver with, before it asks the runtime.
@@ -169,6 +170,24 @@ impl Lowering<'_, '_> {
         self.runtime(entry, &values)
     }
 
+    /// Adds a direct call of `left.__add__(right)` or the like, if the class of `left` is known.
+    pub fn attempt_operator_method(
+        &mut self,
+        paths: &mut Paths,
+        operator: &str,
+        operands: [Operand; 2],
+    ) {
+        let method = operands[0]
+            .class
+            .and_then(|class| self.symbols.operator_method(self.ast, class, operator));
+        if let Some(binding) = self.static_binding(method, operands.len(), &[])
+            && self.attempt_instance(paths, operands[0])
+        {
+            let result = self.call_static(binding, &operands);
+            self.arrive(paths, result);
+        }
+    }
+
     /// Adds direct calls for the classes that the receiver, the first argument, may be of.
     pub fn attempt_own_methods(&mut self, paths: &mut Paths, name: Name, arguments: &Arguments) {
         let (symbols, receiver) = (self.symbols, arguments.values[0]);
@@ -192,7 +211,7 @@ impl Lowering<'_, '_> {
         let guess = |class| {
             Some((class, self.static_binding(symbols.method(class, name), 1, arguments.written)?))
         };
-        let classes = self.ast.classes.keys().rev().filter(is_possible);
+        let classes = self.ast.classes.keys().rev().take(MOST_NAMESAKES).filter(is_possible);
         for (class, binding) in classes.filter_map(guess).take(MOST_GUESSES).collect::<Vec<_>>() {
             if self.attempt(paths, &[(receiver, Kinds::OBJECT)]) {
                 let (actual, guessed) = (self.class_of(receiver), self.static_class(class));

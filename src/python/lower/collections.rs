@@ -126,12 +126,11 @@ impl Lowering<'_, '_> {
         whole: &Comprehension,
         consume: &mut dyn FnMut(&mut Self, Option<Operand>, Operand),
     ) {
+        self.open_scope(self.symbols.comprehension_scopes[&id]);
         let mut open = Vec::new();
         for clause in &whole.clauses {
             let cursor = self.cursor(clause.iterable);
-            if open.is_empty() {
-                self.open_scope(self.symbols.comprehension_scopes[&id]);
-            }
+
             let (head, ended) = self.start_loop(&cursor, clause.target, clause.iterable);
             self.filter(&clause.conditions, head);
             open.push((head, ended));

@@ -174,8 +174,7 @@ impl Lowering<'_, '_> {
         self.decide(&mut merge, no, has_size, false);
         let is_equal = match literal.len() {
             1 => {
-                let zero = self.int(Type::I64, 0);
-                let code = self.byte_at(string, zero);
+                let code = self.first_byte(string);
                 Operand::new(self.compare_with(Predicate::Eq, code, first.into()), Kinds::BOOL)
             }
             _ => self.runtime("string_equal", &[left, right]),

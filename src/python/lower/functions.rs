@@ -148,9 +148,8 @@ impl Lowering<'_, '_> {
     }
 
     pub fn call_directly(&mut self, function: FunctionId, arguments: &[Operand]) -> Operand {
-        let value =
-            self.call_with_position(!self.optimize, |this| this.call_code(function, arguments));
-        self.forget_depth();
+        let value = self.call_with_position(false, |this| this.call_code(function, arguments));
+        self.regain_depth();
         self.emitter.name(value, format!("call_{}", self.ast.function_name(function)));
         self.result_of(function, value)
     }

@@ -42,15 +42,16 @@ impl Lowering<'_, '_> {
         let finally = Some(FinallyOutline { guarded, body, guards_catches: true });
         let mut lowered = self.begin_try(TryOutline { catches: Vec::new(), finally });
         self.try_and_handlers(parts);
-        self.at(body);
+        self.at(parts.finally_keyword);
         self.begin_finally(&mut lowered);
+        self.regain_depth();
         let root = self.runtime_data("py_raised");
         let pending =
             self.explain("keep a pending exception safe from the collector").load(Type::PTR, root);
         self.name(pending, "pending");
         self.statements(&parts.finally);
         if !self.is_terminated() {
-            self.at(body).store(pending, root);
+            self.at(parts.finally_keyword).store(pending, root);
         }
         self.end_try(lowered);
     }
@@ -68,6 +69,7 @@ impl Lowering<'_, '_> {
         let word = self.begin_catch(&mut lowered, 0);
         let exception = self.cast(Cast::IntToPtr, word, Type::PTR);
         self.name(exception, "exception");
+        self.regain_depth();
         self.choose_handler(&parts.handlers, exception);
         self.end_try(lowered);
 

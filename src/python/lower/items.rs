@@ -28,41 +28,49 @@ impl Lowering<'_, '_> {
         self.name(is_ascii, "is_ascii")
     }
 
-    pub fn byte_at(&mut self, string: Value, index: Value) -> Value {
-        let bytes = self.load_field(string, Field::STRING_BYTES);
-        let address = self.item_address(Type::I8, bytes, index);
+    pub fn address_in(&mut self, sequence: Value, kind: Kinds, index: Value) -> Value {
+        let (ty, array) = match kind {
+            Kinds::LIST => (Type::DYNAMIC, self.load_field(sequence, Field::LIST_ARRAY)),
+            Kinds::STRING => (Type::I8, self.load_field(sequence, Field::STRING_BYTES)),
+            _ => (Type::DYNAMIC, self.field_address(sequence, Field::TUPLE_ITEMS)),
+        };
+        self.item_address(ty, array, index)
+    }
+
+    fn load_code(&mut self, address: Value) -> Value {
         let byte = self.load_as(Access::Invariant, Type::I8, address);
         let code = self.cast(Cast::ZExt, byte, Type::I64);
         self.name(code, "code")
     }
 
-    pub fn address_in(&mut self, sequence: Value, kind: Kinds, index: Value) -> Value {
-        let array = match kind {
-            Kinds::LIST => self.load_field(sequence, Field::LIST_ARRAY),
-            _ => self.field_address(sequence, Field::TUPLE_ITEMS),
-        };
-        self.item_address(Type::DYNAMIC, array, index)
+    pub fn first_byte(&mut self, string: Value) -> Value {
+        let bytes = self.load_field(string, Field::STRING_BYTES);
+        self.load_code(bytes)
+    }
+
+    fn load_item(&mut self, kind: Kinds, address: Value) -> Operand {
+        if kind == Kinds::STRING {
+            let code = self.load_code(address);
+            return Operand::new(self.character(code), kind);
+        }
+        self.load_value(Region::Items, address, "item")
     }
 
     /// An item of a list, a tuple or an ASCII string, at an index that is within bounds.
     pub fn item_at(&mut self, sequence: Value, kind: Kinds, index: Value) -> Operand {
-        if kind == Kinds::STRING {
-            let code = self.byte_at(sequence, index);
-            return Operand::new(self.character(code), kind);
-        }
         let address = self.address_in(sequence, kind, index);
-        self.load_value(Region::Items, address, "item")
+        self.load_item(kind, address)
     }
 
     /// Starts the path on which `object` is a sequence of one kind and `key` an index within it.
-    /// Returns the sequence, and the index counted from its start.
+    /// Returns the item's address.
     fn attempt_index(
         &mut self,
         paths: &mut Paths,
         (object, kind): (Operand, Kinds),
         key: Operand,
         raise: &dyn Fn(&mut Self),
-    ) -> Option<(Value, Value)> {
+    ) -> Option<Value> {
         // Strings and tuples are tried only where they are likely.
         let is_likely =
             kind == Kinds::LIST || self.optimize && object.kinds.is(Kinds::SEQUENCE | Kinds::NONE);
@@ -81,23 +89,24 @@ impl Lowering<'_, '_> {
         let is_inside = self.is_below(index, length);
         if !self.optimize {
             self.require(paths, is_inside);
-        } else if constant.is_some() {
+        } else if constant.is_some() || !key.may_be_negative {
             self.or_fail(is_inside, "out_of_range", raise);
         } else {
             // Counting from the end stays inline too: a call that may return would make the
             // optimiser reload the list's length and array on every turn of a loop.
-            let mut either = self.paths(Kinds::INT);
+            let mut either = self.raw_paths(Type::PTR, Kinds::EMPTY);
             self.require(&mut either, is_inside);
-            self.arrive(&mut either, Operand::new(index, Kinds::INT));
+            let address = self.address_in(sequence, kind, index);
+            self.arrive(&mut either, Operand::raw(address));
             let from_end = |this: &mut Self| {
                 let index = this.binary(BinaryOp::Add, index, length);
                 let is_inside = this.is_below(index, length);
                 this.or_fail(is_inside, "out_of_range", raise);
-                Operand::new(index, Kinds::INT)
+                Operand::raw(this.address_in(sequence, kind, index))
             };
-            index = self.otherwise(either, from_end).value;
+            return Some(self.otherwise(either, from_end).value);
         }
-        Some((sequence, index))
+        Some(self.address_in(sequence, kind, index))
     }
 
     /// One unsigned comparison also rules out a negative index.
@@ -118,10 +127,8 @@ impl Lowering<'_, '_> {
         let mut paths = self.paths(result);
         for kind in [Kinds::LIST, Kinds::TUPLE, Kinds::STRING] {
             let raise = |this: &mut Self| _ = general(this);
-            if let Some((sequence, index)) =
-                self.attempt_index(&mut paths, (object, kind), key, &raise)
-            {
-                let item = self.item_at(sequence, kind, index);
+            if let Some(address) = self.attempt_index(&mut paths, (object, kind), key, &raise) {
+                let item = self.load_item(kind, address);
                 self.arrive(&mut paths, item);
             }
         }
@@ -134,10 +141,7 @@ impl Lowering<'_, '_> {
         let general = |this: &mut Self| this.runtime(entry, &[object, key, value]);
         let (mut paths, raise) =
             (self.raw_paths(Type::Void, Kinds::EMPTY), |this: &mut Self| _ = general(this));
-        if let Some((list, index)) =
-            self.attempt_index(&mut paths, (object, Kinds::LIST), key, &raise)
-        {
-            let address = self.address_in(list, Kinds::LIST, index);
+        if let Some(address) = self.attempt_index(&mut paths, (object, Kinds::LIST), key, &raise) {
             self.store_value(Region::Items, value, address);
             self.arrive(&mut paths, value);
         }

@@ -30,16 +30,22 @@ pub enum Cursor {
         is_indexed: Option<Value>,
         index: Value,
     },
-    /// The entries of a dict, of which `parts` are wanted: 0 for the key, 1 for the value.
-    Entries {
-        dict: Value,
-        length: Value,
-        index: Value,
-        parts: &'static [usize],
-    },
+
+    Entries(Entries),
     Iterator(Operand),
     /// Several in step, as for `zip` and `enumerate`.
     Together(Vec<Cursor>),
+}
+
+/// A walk over the entries of a dict. `index` and `left` are slots.
+#[derive(Clone, Copy)]
+pub struct Entries {
+    dict: Value,
+    length: Value,
+    index: Value,
+    left: Value,
+    /// What is wanted of each entry: 0 for the key, 1 for the value.
+    parts: &'static [usize],
 }
 
 /// What a cursor gives. A tuple is left in pieces, in case it is unpacked at once.
@@ -215,7 +221,8 @@ impl Lowering<'_, '_> {
     fn entries(&mut self, dict: Operand, parts: &'static [usize]) -> Cursor {
         let dict = self.pointer(dict);
         let length = self.load_field(dict, Field::DICT_LENGTH);
-        Cursor::Entries { dict, length, index: self.index_from_zero(), parts }
+        let (index, left) = (self.index_from_zero(), self.counter(length, "left.addr"));
+        Cursor::Entries(Entries { dict, length, index, left, parts })
     }
 
     fn cursor_over(&mut self, subject: Operand) -> Cursor {
@@ -322,9 +329,7 @@ impl Lowering<'_, '_> {
                 self.arrive(&mut paths, item);
                 self.otherwise(paths, |this| this.next_of(subject, ended))
             }
-            Cursor::Entries { dict, length, index, parts } => {
-                return self.next_entry(dict, length, index, parts, ended);
-            }
+            Cursor::Entries(entries) => return self.next_entry(entries, ended),
             Cursor::Iterator(iterator) => self.next_of(iterator, ended),
             Cursor::Together(ref cursors) => {
                 return Item::Tuple(
@@ -341,21 +346,19 @@ impl Lowering<'_, '_> {
         item
     }
 
-    fn next_entry(
-        &mut self,
-        dict: Value,
-        length: Value,
-        index: Value,
-        parts: &[usize],
-        ended: ir::Block,
-    ) -> Item {
-        let now = self.load_field(dict, Field::DICT_LENGTH);
-        let is_unchanged = self.compare(Predicate::Eq, now, length);
-        self.or_fail(is_unchanged, "size_changed", |this| {
-            let class = Operand::raw(this.runtime_data("py_RuntimeError"));
-            let message = this.text("dictionary changed size during iteration");
+    fn require_unchanged(&mut self, is_unchanged: Value, message: &str) {
+        self.or_fail(is_unchanged, "dict_changed", |this| {
+            let (class, message) =
+                (Operand::raw(this.runtime_data("py_RuntimeError")), this.text(message));
             this.runtime("raise_message", &[class, message]);
         });
+    }
+
+    fn next_entry(&mut self, entries: Entries, ended: ir::Block) -> Item {
+        let Entries { dict, length, index, left, parts } = entries;
+        let now = self.load_field(dict, Field::DICT_LENGTH);
+        let is_unchanged = self.compare(Predicate::Eq, now, length);
+        self.require_unchanged(is_unchanged, "dictionary changed size during iteration");
         let search = self.block("next_entry");
         self.enter(search);
         let (current, used) =
@@ -373,6 +376,10 @@ impl Lowering<'_, '_> {
         });
         let is_live = self.is_present(halves[0], "is_live");
         self.continue_if(is_live, search);
+        let remaining = self.current(left, "left");
+        let is_expected = self.compare_with(Predicate::Ne, remaining, 0);
+        self.require_unchanged(is_expected, "dictionary keys changed during iteration");
+        self.step(left, remaining, -1);
         match *parts {
             [only] => Item::One(halves[only]),
             _ => Item::Tuple(halves.map(Item::One).into()),

@@ -18,7 +18,7 @@ pub struct Paths {
     kinds: Kinds,
     ty: Type,
     /// Where control goes when a test of the current path fails.
-    next: Option<Block>,
+    pub next: Option<Block>,
     end: Option<Block>,
     arrivals: Vec<(Block, Value)>,
     /// Set once a path is taken that nothing can fail to take.

@@ -139,8 +139,13 @@ pub fn runtime_signatures() -> Vec<(String, Option<Signature>)> {
 }
 
 /// The running function's place in the stack of frames, and what the runtime was last told of it.
+///
+/// Plain code keeps `py_depth` right at all times. Optimised code passes the depth from function to
+/// function, and stores it only before it calls the runtime.
 pub struct Position {
     pub depth: Value,
+    /// `&py_lines[depth]`, in plain code.
+    line_address: Option<Value>,
     /// The block in which `py_depth` is known to be right.
     told_depth: Option<Block>,
     told_line: Option<(Block, u32)>,
@@ -148,7 +153,7 @@ pub struct Position {
 
 impl Position {
     pub fn at_depth(depth: Value) -> Position {
-        Position { depth, told_depth: None, told_line: None }
+        Position { depth, line_address: None, told_depth: None, told_line: None }
     }
 }
 
@@ -240,18 +245,12 @@ impl Lowering<'_, '_> {
         call: impl FnOnce(&mut Self) -> Value,
     ) -> Value {
         let (block, line, depth) = (self.current_block(), self.line(), self.position.depth);
-        if needs_depth && self.position.told_depth != Some(block) {
+        if self.optimize && needs_depth && self.position.told_depth != Some(block) {
             self.set_depth(depth);
         }
         if self.position.told_line != Some((block, line)) {
-            let (lines, word) =
-                (self.runtime_data("py_lines"), self.module.shapes.value(Type::I64));
-            let place = match self.function.as_int(depth) {
-                Some(0) => lines,
-                _ => self.element(lines, word, depth),
-            };
+            let place = self.position.line_address.unwrap_or_else(|| self.line_address());
             let number = self.int(Type::I64, line.into());
-            self.name_if_computed(place, "line_of_frame");
             self.store_as(Region::Frames.into(), number, place);
         }
         let value = call(self);
@@ -260,9 +259,22 @@ impl Lowering<'_, '_> {
         value
     }
 
-    /// A function of the program leaves its own depth behind.
-    pub fn forget_depth(&mut self) {
+    fn line_address(&mut self) -> Value {
+        let (lines, depth) = (self.runtime_data("py_lines"), self.position.depth);
+        if self.function.as_int(depth) == Some(0) {
+            return lines;
+        }
+        let address = self.item_address(Type::I64, lines, depth);
+        self.name(address, "line_of_frame")
+    }
+
+    /// Follows a call of the program's code, or an exception, either of which leaves another
+    /// frame's depth in `py_depth`.
+    pub fn regain_depth(&mut self) {
         self.position.told_depth = None;
+        if !self.optimize {
+            self.set_depth(self.position.depth);
+        }
     }
 
     pub fn load_depth(&mut self) -> Value {
@@ -280,6 +292,10 @@ impl Lowering<'_, '_> {
     pub fn enter_frame(&mut self, caller_depth: Value) {
         let depth = self.plus(caller_depth, 1);
         self.position = Position::at_depth(self.name(depth, "depth"));
+        if !self.optimize {
+            self.set_depth(depth);
+            self.position.line_address = Some(self.line_address());
+        }
         let has_room = self.compare_with(Predicate::SLt, depth, MAX_DEPTH);
         self.name(has_room, "has_room");
         self.or_fail(has_room, "too_deep", |this| _ = this.runtime("raise_recursion", &[]));

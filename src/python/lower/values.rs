@@ -14,11 +14,12 @@ pub struct Operand {
     pub value: Value,
     pub kinds: Kinds,
     pub class: Option<ClassId>,
+    pub may_be_negative: bool,
 }
 
 impl Operand {
     pub fn new(value: Value, kinds: Kinds) -> Operand {
-        Operand { value, kinds, class: None }
+        Operand { value, kinds, class: None, may_be_negative: true }
     }
 
     /// A word or pointer for the runtime, which is no Python value.
@@ -32,7 +33,7 @@ impl Operand {
     }
 
     pub fn typed(self, ty: infer::Type) -> Operand {
-        Operand { class: ty.class, ..self.only(ty.kinds) }
+        Operand { class: ty.class, may_be_negative: ty.may_be_negative, ..self.only(ty.kinds) }
     }
 }
 

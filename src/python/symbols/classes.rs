@@ -15,6 +15,9 @@ const OPERATORS: &str = "add sub mul truediv floordiv mod pow lshift rshift and 
 /// The special attributes that can be read without a class defining them.
 const SPECIAL_ATTRIBUTES: &str = "name class cause init str repr";
 
+/// A name that more classes than this define is not followed, which keeps compilation linear.
+pub const MOST_NAMESAKES: usize = 32;
+
 /// `add` for `__add__`.
 pub fn special_name(name: &str) -> Option<&str> {
     name.strip_prefix("__")?.strip_suffix("__")
@@ -157,6 +160,15 @@ impl Symbols {
         self.method(class, name).filter(|_| self.classes[class].is_static)
     }
 
+    /// The method that settles `left op right`, where `left` is of this class.
+    pub fn operator_method(&self, ast: &Ast, class: ClassId, operator: &str) -> Option<FunctionId> {
+        let has_rivals =
+            ["r", "i"].iter().any(|prefix| self.defines(&format!("{prefix}{operator}")));
+        let method = self.final_method(class, ast.names.find(&format!("__{operator}__"))?)?;
+        let may_decline = ast.names.find("NotImplemented").is_some();
+        (!has_rivals && !may_decline).then_some(method)
+    }
+
     /// The method that `super().name` is, inside `method`.
     pub fn inherited_method(&self, method: FunctionId, name: Name) -> Option<FunctionId> {
         self.method(self.classes[self.class_of(method)?].base?, name)
@@ -168,7 +180,8 @@ impl Symbols {
             let is_below = || self.ancestors(other).skip(1).any(|base| base == class);
             !self.classes[other].is_static || is_below()
         };
-        self.method(class, name)
-            .filter(|_| !self.attributes[&name].classes.iter().any(may_override))
+        let namesakes = &self.attributes.get(&name)?.classes;
+        let is_final = namesakes.len() <= MOST_NAMESAKES && !namesakes.iter().any(may_override);
+        self.method(class, name).filter(|_| is_final)
     }
 }

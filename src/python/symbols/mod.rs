@@ -9,10 +9,12 @@ mod collect;
 mod order;
 mod resolve;
 
-pub use classes::special_name;
+pub use classes::{MOST_NAMESAKES, special_name};
 
 use super::library::{self, Builtin};
-use super::syntax::ast::{Ast, ClassId, ExprId, ExprKind, FunctionId, Name};
+use super::syntax::ast::{
+    Ast, ClassId, Expr, ExprId, ExprKind, FunctionId, Name, Statement, StatementKind,
+};
 use crate::diagnostics::{Diagnostic, Span};
 use cranelift_entity::{PrimaryMap, SecondaryMap, entity_impl};
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -157,12 +159,30 @@ pub struct Symbols {
 }
 
 pub fn build(ast: &mut Ast, whole_file: Span, diagnostics: &mut Vec<Diagnostic>) -> Symbols {
+    define_docstring(ast, Span { end: 0, ..whole_file });
     let hidden = ast.names.intern("<hidden>");
     let mut collected = collect::collect(ast, whole_file, hidden, diagnostics);
     resolve::resolve(ast, &mut collected, diagnostics);
     classes::describe(ast, &mut collected, diagnostics);
     order::find_first_runs(&mut collected);
     collected.symbols
+}
+
+/// A program that mentions `__doc__` starts with `__doc__ = "its docstring"`.
+fn define_docstring(ast: &mut Ast, span: Span) {
+    let Some(name) = ast.names.find("__doc__") else { return };
+    let kind = match ast.body.first().map(|first| &first.kind) {
+        Some(&StatementKind::Expression(first)) if let ExprKind::String(text) = ast[first] => {
+            ExprKind::String(text)
+        }
+        _ => ExprKind::None,
+    };
+    let [target, value] =
+        [ExprKind::Name(name), kind].map(|kind| ast.expressions.push(Expr { kind, span }));
+    ast.body.insert(
+        0,
+        Statement { kind: StatementKind::Assign { targets: vec![target], value }, span },
+    );
 }
 
 impl Index<VariableId> for Symbols {

@@ -128,6 +128,7 @@ pub struct Try {
     pub handlers: Vec<Handler>,
     pub otherwise: Block,
     pub finally: Block,
+    pub finally_keyword: Span,
 }
 
 /// `except class as target: body`

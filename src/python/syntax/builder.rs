@@ -5,7 +5,7 @@
 
 use super::ast::*;
 use super::lexer::too_deep;
-use super::token::{Payload, Token};
+use super::token::{Kind, Payload, Token};
 use super::unsupported;
 use crate::diagnostics::limits::NESTING;
 use crate::diagnostics::{Diagnostic, Span};
@@ -94,7 +94,10 @@ impl<'a> Builder<'a> {
             unreachable!("integers carry their value");
         };
         // The most negative integer is written as a minus sign and a literal that is one too large.
-        let is_negated = token > 0 && self.tokens[token - 1].kind == super::token::Kind::Minus;
+        let is_negated = match &self.tokens[..token] {
+            [.., before, sign] => sign.kind == Kind::Minus && !before.kind.ends_operand(),
+            before => before.iter().any(|sign| sign.kind == Kind::Minus),
+        };
         if value > i64::MAX as u64 + is_negated as u64 {
             self.report(
                 unsupported("integers beyond 64 bits", span)
@@ -252,6 +255,16 @@ impl<'a> Builder<'a> {
             }
         }
         ast.classes.push(class)
+    }
+
+    /// `x := 1` is a statement only in parentheses.
+    pub fn check_not_walrus(&self, statement: ExprId) {
+        let (ast, span) = (self.ast.borrow(), self.span_of(statement));
+        if let ExprKind::Walrus { target, .. } = ast[statement]
+            && ast.span(target).start == span.start
+        {
+            self.error("an assignment is written with `=`, not `:=`", span);
+        }
     }
 
     pub fn check_target(&self, target: ExprId) {

@@ -116,7 +116,9 @@ impl Scene<'_> {
                 "`**kwargs` and `**` unpacking"
             }
             Kind::Dot if first.kind == Kind::From => "relative imports",
-            Kind::Assign if first.kind == Kind::Class => "metaclasses",
+            Kind::Assign if first.kind == Kind::Class && self.error.expects(Kind::RightParen) => {
+                "metaclasses"
+            }
             Kind::Lambda if self.previous.kind == Kind::Else => {
                 "an unbracketed `lambda` after `else`"
             }

@@ -142,6 +142,7 @@ fn assignment<'a>(builder: &'a Builder, rules: &Expressions<'a>) -> Rule<'a, Sta
         Rest::Assign(is_annotated, mut targets) => {
             let Some(value) = targets.pop() else {
                 if !is_annotated {
+                    builder.check_not_walrus(first);
                     return StatementKind::Expression(first);
                 }
                 builder.check_target(first);
@@ -222,10 +223,11 @@ fn compound<'a>(
         block.clone(),
         handler.repeated().collect(),
         clause(Kind::Else),
-        clause(Kind::Finally),
+        spanned(builder, just(Kind::Finally).ignored().boxed()).then(block.clone()).or_not(),
     ))
     .map(|(at, body, handlers, otherwise, finally)| {
-        let statement = Try { body, handlers, otherwise, finally };
+        let (((), finally_keyword), finally) = finally.unwrap_or_default();
+        let statement = Try { body, handlers, otherwise, finally, finally_keyword };
         check_try(builder, &statement, builder.tokens[at].span);
         StatementKind::Try(Box::new(statement))
     });

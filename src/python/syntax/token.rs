@@ -115,6 +115,12 @@ impl Kind {
         }
     }
 
+    pub fn ends_operand(self) -> bool {
+        use Kind::*;
+        matches!(self, Identifier | Int | Float | String | FormatEnd | True | False | None)
+            || matches!(self, RightParen | RightBracket | RightBrace)
+    }
+
     /// The bracket that closes this one.
     pub fn closer(self) -> Option<Kind> {
         match self {

@@ -90,3 +90,4 @@ def factory(base):
             super().__init__(base + n)
     return Local
 print(repr(factory(1)(2)), repr(factory("a")("b")))
+print(__doc__)
