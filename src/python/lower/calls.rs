@@ -191,6 +191,9 @@ impl Lowering<'_, '_> {
             let arguments = self.arguments(id, None, written);
             return self.call_static(binding, &arguments.values);
         }
+        if written.iter().any(|argument| self.ast.has_call(argument.value)) {
+            self.at_node(id).look_up_early(receiver, name);
+        }
         let arguments = self.arguments(id, Some(receiver), written);
         self.note_types(&[receiver]);
         let mut paths = self.paths(self.facts.types[id].kinds);
@@ -216,6 +219,22 @@ impl Lowering<'_, '_> {
             let (site, [array, count, keywords]) = (this.site(name), this.spread(&arguments));
             this.runtime("call_method", &[site, array, count, keywords])
         })
+    }
+
+    /// In `nothing.append(input())`, the AttributeError comes before the argument's effects.
+    fn look_up_early(&mut self, receiver: Operand, name: Name) {
+        let own = Kinds::INSTANCE.when(self.symbols.attributes.contains_key(&name));
+        let methods = library::methods(receiver.kinds, &self.ast.names[name]);
+        let likely = methods.fold(own, |all, method| all | method.receiver);
+        let likely = likely | Kinds::OBJECT.when(likely.may_be(Kinds::OBJECT));
+        let mut paths = self.raw_paths(Type::Void, Kinds::EMPTY);
+        if self.attempt(&mut paths, &[(receiver, likely)]) {
+            self.arrive(&mut paths, receiver);
+        }
+        self.otherwise(paths, |this| {
+            let site = this.site(name);
+            this.runtime("get_attribute", &[receiver, site])
+        });
     }
 
     /// Adds the keyword arguments of a call to a dict.

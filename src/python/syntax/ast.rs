@@ -369,6 +369,18 @@ impl Ast {
         (id, links)
     }
 
+    /// Whether there is a call anywhere in an expression.
+    pub fn has_call(&self, id: ExprId) -> bool {
+        let mut pending = vec![id];
+        while let Some(id) = pending.pop() {
+            if matches!(self[id], ExprKind::Call(..) | ExprKind::MethodCall(..)) {
+                return true;
+            }
+            pending.extend(self[id].operands().into_iter().chain(self[id].left()));
+        }
+        false
+    }
+
     pub fn has_starred(&self, items: &[ExprId]) -> bool {
         items.iter().any(|&item| matches!(self[item], ExprKind::Starred(_)))
     }

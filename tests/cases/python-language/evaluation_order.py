@@ -21,3 +21,8 @@ lazy = (say(x * y) for x in (1, 2, 3) if x != 2 for y in range(x))
 print("made", next(lazy), list(lazy), list(lazy), next(lazy, "done"))
 print(-2 ** 2, 2 ** -1, 2 ** 3 ** 2, not 1 == 2, 1 + 2 * 3 << 1 & 15 | 1 ^ 4, - - 3, 7 - 2 - 1, 1 if 0 else 2 if 0 else 3)
 print(*"ab", *range(2), [*items, *"c"], (*a, 1), dict(a=1, b=2), dict({1: 2}, c=3))
+for target in [None, (1,), items]:
+    try:
+        target.append(say("argument"))
+    except AttributeError as error:
+        print(error)
