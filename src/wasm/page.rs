@@ -10,8 +10,8 @@ use crate::isa::{Help, STANDARD_DESCRIPTION};
 use crate::machine::{self, Alu, DEFAULT_LOAD_ADDRESS, Machine, Status, serial};
 use crate::pipeline::{self, Extent, Language, Program, Purpose, Stats, View};
 use crate::share::{self, Project};
-use crate::toolchain::Source;
 use crate::toolchain::workshop::{self, LineView, LinkView};
+use crate::toolchain::{Source, help_for};
 use serde::Serialize;
 use tsify::{Ts, Tsify};
 use wasm_bindgen::prelude::*;
@@ -137,10 +137,10 @@ impl Playground {
         explained.map(answer).transpose()
     }
 
-    /// What the project's instruction set says of a mnemonic or a register.
+    /// What the project's instruction set says of a mnemonic, a register or a directive.
     pub fn help(&self, project: Ts<Project>, word: &str) -> Result<Vec<Ts<Help>>, JsError> {
         let isa = self.compiler.isa(&mut open(project)?.sources).value;
-        isa.iter().flat_map(|isa| isa.help(word)).map(answer).collect()
+        isa.iter().flat_map(|isa| help_for(isa, word)).map(answer).collect()
     }
 
     fn load(
