@@ -80,6 +80,10 @@ impl Allocator<'_> {
         if group.is_before_saves {
             free = free - self.target.callee_saved;
         }
+        if group.crossings > group.weight && !group.is_outside_frame {
+            // A slot would be cheaper than saving a register around all those calls.
+            free = free & self.target.callee_saved;
+        }
         for life in group.members.iter().map(|&temp| &self.liveness.lives[temp]) {
             if life.ranges.is_empty() {
                 return RegisterSet::EMPTY;

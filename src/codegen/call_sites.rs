@@ -43,7 +43,9 @@ pub fn mark(function: &Function, code: &mut Code, list: &mut Vec<Inst>) -> CallS
             && sites.rows.last().is_none_or(|row| row.landing.map(|landing| landing.0) != pad)
         {
             let start = code.new_label();
+            let comment = list.pop_if(|last| matches!(last.op, Op::Comment));
             list.push(Inst::new(Op::Label(start), &[], &[], None));
+            list.extend(comment);
             let landing = pad.map(|pad| {
                 let actions = actions_of(function, code, &inst);
                 let index = *indices.entry(actions.clone()).or_insert_with(|| {

@@ -9,6 +9,7 @@ mod call_sites;
 mod coalesce;
 mod code;
 mod constants;
+mod copies;
 mod data;
 mod frame;
 mod heat;
@@ -54,6 +55,7 @@ fn compile(module: &Module, function: &Function, target: &Target, optimize: bool
     }
     let homes = allocate::allocate(&mut code, target);
     rewrite::rewrite(&mut code, &homes, target);
+    copies::remove_needless_moves(&mut code, target);
     let mut list = linearize::linearize(&mut code, target, optimize);
     let call_sites = call_sites::mark(function, &mut code, &mut list);
     Compiled { code, list, call_sites }

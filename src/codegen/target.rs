@@ -127,6 +127,12 @@ impl Target {
         }
     }
 
+    /// The registers that hold state of the whole program, and so matter everywhere.
+    pub fn always_live(&self) -> RegisterSet {
+        let reserved = self.callee_saved - self.words.allocatable;
+        reserved | RegisterSet(1 << self.stack_pointer.0)
+    }
+
     pub fn pinned_register(&self, global: Pinned) -> Register {
         self.pinned[global as usize]
     }
