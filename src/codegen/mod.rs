@@ -20,6 +20,7 @@ mod moves;
 mod order;
 mod rewrite;
 mod shrink_wrap;
+mod sinking;
 mod switches;
 mod target;
 mod tidy;
@@ -47,6 +48,8 @@ fn compile(module: &Module, function: &Function, target: &Target, optimize: bool
     tidy::read_pinned_registers_in_place(&mut code);
     tidy::remove_dead_code(&mut code);
     if optimize {
+        sinking::sink_into_jumps(&mut code);
+        tidy::remove_dead_code(&mut code);
         order::order_for_speed(&mut code);
     }
     if optimize && target.is_tuned {

@@ -16,6 +16,13 @@ Progress __unwind_progress;
 
 __attribute__((nothrow, noreturn)) void __unwind_land(Exception *exception, long selector);
 
+/* What the tables say about a call. */
+typedef struct {
+    unsigned long pc;
+    const FunctionRecord *record;
+    const CallSite *call_site;
+} Lookup;
+
 /* `pc` follows a call, so it may be a range's end but not its start. */
 static const FunctionRecord *find_record(unsigned long pc) {
     const FunctionRecord *first = __start_unwind;
@@ -41,19 +48,27 @@ static const CallSite *find_call_site(const FunctionRecord *record, unsigned lon
     return site != end && pc > site->start ? site : 0;
 }
 
-/* Looks up the current frame's call, and returns what the frame does about the exception.
-   The debugger stops each time that this returns. */
+/* A program that throws often does so through the same few calls, so answers are remembered. */
+static const Lookup *look_up(unsigned long pc) {
+    static Lookup recent[128];
+    Lookup *lookup = &recent[pc / 4 % 128];
+    if (lookup->pc != pc) {
+        lookup->pc = pc;
+        lookup->record = find_record(pc);
+        lookup->call_site = lookup->record != 0 ? find_call_site(lookup->record, pc) : 0;
+    }
+    return lookup;
+}
+
+/* Returns what the current frame does about the exception. The debugger stops after each call. */
 __attribute__((noinline)) static const Action *examine_frame(void) {
     Progress *now = &__unwind_progress;
-    now->call_site = 0;
-    now->action = 0;
-    now->record = find_record(now->frame.pc);
-    if (now->record != 0) now->call_site = find_call_site(now->record, now->frame.pc);
-    if (now->call_site != 0) {
-        Personality *personality = (Personality *)(unsigned long)now->record->personality;
-        now->action = personality(now->call_site, now->exception);
-    }
-    return now->action;
+    const Lookup *lookup = look_up(now->frame.pc);
+    now->record = lookup->record;
+    now->call_site = lookup->call_site;
+    if (now->call_site == 0) return now->action = 0;
+    Personality *personality = (Personality *)(unsigned long)now->record->personality;
+    return now->action = personality(now->call_site, now->exception);
 }
 
 /* ENTER left the caller's frame pointer at [FP], and the return address above it. */
