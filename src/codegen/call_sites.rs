@@ -38,7 +38,7 @@ pub fn mark(function: &Function, code: &mut Code, list: &mut Vec<Inst>) -> CallS
     }
     let mut indices: FxHashMap<Vec<Action>, usize> = FxHashMap::default();
     let end = code.new_label();
-    for inst in std::mem::take(list) {
+    for inst in std::mem::replace(list, Vec::with_capacity(list.len() + list.len() / 8)) {
         if let Op::Call { pad, .. } = inst.op
             && sites.rows.last().is_none_or(|row| row.landing.map(|landing| landing.0) != pad)
         {

@@ -16,18 +16,21 @@ pub fn remove_needless_moves(code: &mut Code, target: &Target) {
     let live_in = live_registers(code, target);
     for &label in &code.flow {
         let block = &mut code.blocks[label];
-        let mut live = live_after(&block.successors, &live_in) | target.always_live();
+        if !block.insts.iter().any(|inst| register_move(inst).is_some()) {
+            continue;
+        }
+        let mut live = live_after(&block.successors, &live_in);
         let mut is_removed = vec![false; block.insts.len()];
         for index in (0..block.insts.len()).rev() {
             is_removed[index] = match register_move(&block.insts[index]) {
                 Some((to, from)) if to == from => true,
-                Some((to, from)) if !live.contains(from) => {
+                Some((to, from)) if !(live | target.always_live()).contains(from) => {
                     compute_in_place(&mut block.insts[..index], to, from, target)
                 }
                 _ => false,
             };
             if !is_removed[index] {
-                live = live_before(&block.insts[index], live, target);
+                live = Effect::of(&block.insts[index], target).live_before(live);
             }
         }
         let mut is_removed = is_removed.into_iter();
@@ -46,7 +49,7 @@ fn read_slots_from_registers(code: &mut Code, target: &Target) {
     /// Pairs of a slot and a register that hold the same value.
     type Twins = SmallVec<[[Operand; 2]; 2]>;
 
-    let mut at_end: SecondaryMap<Label, Twins> = SecondaryMap::new();
+    let mut at_end: SecondaryMap<Label, Twins> = SecondaryMap::with_capacity(code.blocks.len());
     for &label in &code.flow {
         let block = &mut code.blocks[label];
         let mut twins = match *block.predecessors {
@@ -81,15 +84,29 @@ fn registers(operands: &[Operand]) -> RegisterSet {
     operands.iter().filter_map(register).collect()
 }
 
-/// The registers whose values matter before an instruction, given those that matter after it.
-fn live_before(inst: &Inst, after: RegisterSet, target: &Target) -> RegisterSet {
-    let (kept, unlisted) = match &inst.op {
-        // The first register is for the callee's address, which is an input.
-        Op::Call { registers, .. } => (after & target.callee_saved, &registers[1..]),
-        Op::Return(registers) => (target.callee_saved, &registers[..]),
-        _ => (after - registers(&inst.outputs), &[][..]),
-    };
-    kept | registers(&inst.inputs) | unlisted.iter().copied().collect() | target.always_live()
+/// What some code does to the set of registers whose values matter, going backward through it.
+#[derive(Clone, Copy, Default)]
+struct Effect {
+    overwritten: RegisterSet,
+    read: RegisterSet,
+}
+
+impl Effect {
+    fn of(inst: &Inst, target: &Target) -> Effect {
+        let set = |registers: &[Register]| registers.iter().copied().collect::<RegisterSet>();
+        let everything = RegisterSet(u64::MAX);
+        let (overwritten, unlisted) = match &inst.op {
+            // The first register is for the callee's address, which is an input.
+            Op::Call { registers, .. } => (everything - target.callee_saved, set(&registers[1..])),
+            Op::Return(registers) => (everything, set(registers) | target.callee_saved),
+            _ => (registers(&inst.outputs), RegisterSet::EMPTY),
+        };
+        Effect { overwritten, read: registers(&inst.inputs) | unlisted }
+    }
+
+    fn live_before(self, after: RegisterSet) -> RegisterSet {
+        (after - self.overwritten) | self.read
+    }
 }
 
 fn live_after(successors: &[Label], live_in: &SecondaryMap<Label, RegisterSet>) -> RegisterSet {
@@ -98,12 +115,19 @@ fn live_after(successors: &[Label], live_in: &SecondaryMap<Label, RegisterSet>) 
 
 fn live_registers(code: &Code, target: &Target) -> SecondaryMap<Label, RegisterSet> {
     let mut live_in = SecondaryMap::with_capacity(code.blocks.len());
+    let mut effects: SecondaryMap<Label, Effect> = SecondaryMap::with_capacity(code.blocks.len());
+    for &label in &code.flow {
+        let whole = &mut effects[label];
+        for inst in code[label].insts.iter().rev() {
+            let effect = Effect::of(inst, target);
+            whole.overwritten |= effect.overwritten;
+            whole.read = effect.live_before(whole.read);
+        }
+    }
     let mut changed = true;
     while std::mem::take(&mut changed) {
         for &label in code.flow.iter().rev() {
-            let at_end = live_after(&code[label].successors, &live_in);
-            let insts = code[label].insts.iter().rev();
-            let live = insts.fold(at_end, |live, inst| live_before(inst, live, target));
+            let live = effects[label].live_before(live_after(&code[label].successors, &live_in));
             let is_new = std::mem::replace(&mut live_in[label], live) != live;
             // Blocks that lead forward to this one are still to come in this round.
             changed |= is_new && code[label].predecessors.len() > 1;

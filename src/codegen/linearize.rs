@@ -23,7 +23,8 @@ pub fn linearize(code: &mut Code, target: &Target, optimize: bool) -> Vec<Inst> 
             && block.insts.iter().all(is_plain)
             && matches!(block.terminator().op, Op::Branch { .. } | Op::Jump);
     }
-    let mut linearizer = Linearizer { code, is_copyable, out: Vec::new(), next: None };
+    let out = Vec::with_capacity(kept.iter().map(|&label| code[label].insts.len() + 2).sum());
+    let mut linearizer = Linearizer { code, is_copyable, out, next: None };
     for (index, &label) in kept.iter().enumerate() {
         linearizer.next = kept.get(index + 1).copied();
         linearizer.out.push(Inst::new(Op::Label(label), &[], &[], None));

@@ -6,14 +6,25 @@
 use super::code::Operand;
 use super::target::Register;
 use rustc_hash::FxHashMap;
+use smallvec::SmallVec;
 
 /// A destination and a source.
 pub type Move = (Operand, Operand);
 
+pub type Moves = SmallVec<[Move; 6]>;
+
+pub fn is_needed(&(to, from): &Move) -> bool {
+    to != from && from != Operand::Undefined
+}
+
 /// Calls `emit` for each move, in an order that is safe. No two have the same destination.
-pub fn sequence(mut moves: Vec<Move>, spare: Register, emit: &mut dyn FnMut(Operand, Operand)) {
-    moves.retain(|&(to, from)| to != from && from != Operand::Undefined);
-    if moves.len() <= 1 {
+pub fn sequence(mut moves: Moves, spare: Register, emit: &mut dyn FnMut(Operand, Operand)) {
+    /// So few moves are quicker to compare with each other than to index.
+    const FEW: usize = 16;
+
+    moves.retain(|it| is_needed(it));
+    let is_independent = |it: &Move| moves.iter().all(|other| other.1 != it.0);
+    if moves.len() <= FEW && moves.iter().all(is_independent) {
         return moves.into_iter().for_each(|(to, from)| emit(to, from));
     }
     let writers: FxHashMap<Operand, usize> = moves.iter().map(|it| it.0).zip(0..).collect();

@@ -6,7 +6,7 @@
 
 use super::allocate::Homes;
 use super::code::{Code, Framing, Inst, Label, Op, Operand, Temp};
-use super::moves::{self, Move};
+use super::moves::{self, Moves};
 use super::shrink_wrap::opens_frame;
 use super::target::{Register, Target};
 use crate::ir::Value;
@@ -37,7 +37,7 @@ pub fn rewrite(code: &mut Code, homes: &Homes, target: &Target) {
             homes,
             target,
             label,
-            out: Vec::with_capacity(insts.len()),
+            out: Vec::with_capacity(insts.len() + insts.len() / 2),
             saved: std::mem::take(&mut at_start[label]),
             source: None,
         };
@@ -88,7 +88,7 @@ impl Rewriter<'_> {
         self.out.push(Inst::copy(to, from, self.source));
     }
 
-    fn copy_all(&mut self, moves: Vec<Move>) {
+    fn copy_all(&mut self, moves: Moves) {
         moves::sequence(moves, self.target.spare, &mut |to, from| self.copy(to, from));
     }
 
@@ -109,7 +109,7 @@ impl Rewriter<'_> {
         }
     }
 
-    fn moves_into(&self, registers: &[Register], inputs: &[Operand]) -> Vec<Move> {
+    fn moves_into(&self, registers: &[Register], inputs: &[Operand]) -> Moves {
         let into = |(&register, &input)| (Operand::Register(register), self.whereabouts(input));
         registers.iter().zip(inputs).map(into).collect()
     }
@@ -117,10 +117,11 @@ impl Rewriter<'_> {
     fn instruction(&mut self, mut inst: Inst) {
         match &inst.op {
             Op::Move => {
-                return self.copy_all(vec![(
-                    self.home(inst.outputs[0]),
-                    self.whereabouts(inst.inputs[0]),
-                )]);
+                let (to, from) = (self.home(inst.outputs[0]), self.whereabouts(inst.inputs[0]));
+                if moves::is_needed(&(to, from)) {
+                    self.copy(to, from);
+                }
+                return;
             }
             Op::Receive(registers) => {
                 let from = |(&output, &register)| (self.home(output), Operand::Register(register));
@@ -169,7 +170,7 @@ impl Rewriter<'_> {
     fn jump(&mut self, args: &[Operand]) {
         let next = self.code[self.label].successors[0];
         let into = |(&param, &arg)| (self.home(Operand::Temp(param)), self.whereabouts(arg));
-        let mut moves: Vec<Move> = self.code[next].params.iter().zip(args).map(into).collect();
+        let mut moves: Moves = self.code[next].params.iter().zip(args).map(into).collect();
         if self.code[next].predecessors.len() > 1 {
             let liveness = &self.homes.liveness;
             let is_live = |&&temp: &&Temp| {

@@ -37,16 +37,24 @@ pub fn sink_into_jumps(code: &mut Code) {
             repeat_steps(code, label, &steps);
         }
         for (at, inst) in code[label].insts.iter().enumerate() {
-            if let (
-                Op::Binary(BinaryOp::Add, _),
-                &[Operand::Temp(sum)],
-                &[Operand::Temp(_), Operand::Int(_)],
-            ) = (&inst.op, &*inst.outputs, &*inst.inputs)
+            if let Some((sum, _)) = as_step(inst)
                 && uses[sum].by_others == 0
             {
                 steps[sum] = Some((label, at));
             }
         }
+    }
+}
+
+/// For the addition of a constant, the new value and the old.
+fn as_step(inst: &Inst) -> Option<(Temp, Temp)> {
+    match (&inst.op, &*inst.outputs, &*inst.inputs) {
+        (
+            Op::Binary(BinaryOp::Add, _),
+            &[Operand::Temp(new)],
+            &[Operand::Temp(old), Operand::Int(_)],
+        ) => Some((new, old)),
+        _ => None,
     }
 }
 
@@ -62,8 +70,9 @@ fn sink_within_block(code: &mut Code, label: Label, uses: &SecondaryMap<Temp, Us
         let Some(at) = recent.find(|&at| insts[at].writes().any(|temp| temp == next)) else {
             continue;
         };
-        let is_old_needed =
-            insts[at + 1..last].iter().flat_map(Inst::reads).any(|temp| temp == param);
+        let stepped = as_step(&insts[at]).map(|step| step.1);
+        let is_old = |temp| temp == param || Some(temp) == stepped;
+        let is_old_needed = insts[at + 1..last].iter().flat_map(Inst::reads).any(is_old);
         if is_old_needed && is_movable(&insts[at]) {
             insts[at..last].rotate_left(1);
         }

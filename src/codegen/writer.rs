@@ -11,19 +11,20 @@ use std::fmt::{self, Display, Write};
 
 const INDENT: &str = "        ";
 const MNEMONIC_WIDTH: usize = 8;
-const COMMENT_COLUMN: usize = 40;
+const SPACES: &str = "                                        ";
+const COMMENT_COLUMN: usize = SPACES.len();
 
 pub struct Writer<'a> {
     pub out: MappedText,
     /// Given to the lines written from now on.
     pub origin: Origin,
-    comment_mark: char,
+    comment_mark: &'static str,
     /// For the next line that is not a label.
     comment: Option<Cow<'a, str>>,
 }
 
 impl<'a> Writer<'a> {
-    pub fn new(comment_mark: char) -> Self {
+    pub fn new(comment_mark: &'static str) -> Self {
         Writer {
             out: MappedText::default(),
             origin: Origin::default(),
@@ -75,13 +76,13 @@ impl<'a> Writer<'a> {
 
     fn pad_to(&mut self, length: usize) {
         let spaces = length.saturating_sub(self.out.text.len()).max(1);
-        self.out.text.extend(std::iter::repeat_n(' ', spaces));
+        self.out.text.push_str(&SPACES[..spaces]);
     }
 
     fn end_line(&mut self) {
         if let Some(comment) = self.comment.take() {
-            self.out.text.extend([self.comment_mark, ' ']);
-            self.out.text.extend(comment.chars().filter(|letter| !letter.is_control()));
+            self.out.text.push_str(self.comment_mark);
+            comment.split(['\n', '\r']).for_each(|part| self.out.text.push_str(part));
         }
         self.out.end_line(self.origin);
     }

@@ -138,7 +138,8 @@ impl Lowering<'_> {
 
     fn edge_block(&mut self, from: ir::Block, to: ir::Block, pad: Option<Value>) -> Label {
         let heat = self.heats.of_edge(from, to);
-        let label = self.code.blocks.push(Block { heat, ..Block::default() });
+        let insts = Vec::with_capacity(1);
+        let label = self.code.blocks.push(Block { insts, heat, ..Block::default() });
         self.edges[from].push(label);
         let resumed = (self.current, self.source);
         self.current = label;

@@ -112,8 +112,8 @@ pub fn lower(module: &Module, function: &Function, target: &Target, optimize: bo
         edges: SecondaryMap::new(),
         values: SecondaryMap::with_capacity(function.values.len()),
         phi_entries: FxHashMap::default(),
-        facts: SecondaryMap::new(),
-        extensions: SecondaryMap::new(),
+        facts: SecondaryMap::with_capacity(function.values.len()),
+        extensions: SecondaryMap::with_capacity(function.values.len()),
         source: None,
         variable_arguments: VariableArguments::default(),
         result_address: None,
@@ -205,6 +205,7 @@ impl Lowering<'_> {
     /// Lowers what follows a block's phis.
     fn lower_body(&mut self, block: ir::Block) {
         let function = self.function;
+        self.code[self.current].insts.reserve(function[block].instructions.len() + 2);
         for &value in &function[block].instructions[function.phis(block).len()..] {
             self.source = Some(value);
             if function[value].comment.is_some() {

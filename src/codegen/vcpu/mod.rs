@@ -81,7 +81,7 @@ pub fn generate(module: &Module, isa: &Isa, optimize: bool) -> Assembly {
     let target = target().for_module(module);
     let used = module.used_symbols();
     let mut names: SecondaryMap<Symbol, String> = SecondaryMap::new();
-    let mut writer = Writer::new(';');
+    let mut writer = Writer::new("; ");
     writer.line(".exceptions", &[&module.scheme.name()]);
     for (symbol, declaration) in
         module.symbols.iter().filter(|&(symbol, it)| used[symbol] || it.is_defined)

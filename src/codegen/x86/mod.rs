@@ -31,7 +31,7 @@ pub fn generate(module: &Module, optimize: bool) -> MappedText {
         .symbols
         .iter()
         .for_each(|(symbol, declaration)| names[symbol] = spell(&declaration.name));
-    let mut writer = Writer::new('#');
+    let mut writer = Writer::new("# ");
     let mut personalities = Vec::new();
     for (number, function) in module.functions.iter().enumerate() {
         let body =

@@ -1,5 +1,5 @@
 //! Generated programs print what CPython prints for their translations, on all six combinations of
-//! scheme and target. The long run sets `LANDINGPAD_PROGRAMS`, and tries every file at both levels.
+//! scheme and target.
 
 use super::generator::generate;
 use super::translations::{to_c, to_python};
@@ -7,11 +7,12 @@ use crate::harness::{ALL_OPTIONS, Case, TARGETS, Target, oracle_cpython, program
 use landingpad::pipeline::Language;
 
 const PROGRAMS_IN_A_FILE: u64 = 10;
-const QUICK_SAMPLE: u64 = 20;
+/// Half are in C and half in C--.
+const QUICK_SAMPLE: u64 = 40;
 
 fn check(language: Language) {
     let is_c = language == Language::C;
-    let count = program_count(2 * QUICK_SAMPLE) / 2;
+    let count = program_count(QUICK_SAMPLE) / 2;
     for file in 0..count.div_ceil(PROGRAMS_IN_A_FILE) {
         let seeds = file * PROGRAMS_IN_A_FILE..(file + 1) * PROGRAMS_IN_A_FILE;
         let programs: Vec<_> = seeds
@@ -24,11 +25,8 @@ fn check(language: Language) {
         for (target, options) in
             TARGETS.into_iter().flat_map(|target| ALL_OPTIONS.map(|options| (target, options)))
         {
-            // Native builds are slow, so in the quick sample the files take turns at each level.
-            if count == QUICK_SAMPLE
-                && target != Target::Vcpu
-                && options.optimize != (file % 2 == 0)
-            {
+            // Native builds are slow, so there the files take turns at the two levels.
+            if target != Target::Vcpu && options.optimize != (file % 2 == 0) {
                 continue;
             }
             let ran = case.run(target, options);

@@ -168,9 +168,14 @@ fn fragments_get_every_view_and_the_hosts_tools_accept_them() {
 #[test]
 fn the_page_on_exceptions_quotes_real_output() {
     let page = include_str!("../../../docs/exceptions.md");
-    let blocks = |language: &'static str| page.split("```").filter_map(move |it| it.strip_prefix(language));
+    let blocks =
+        |language: &'static str| page.split("```").filter_map(move |it| it.strip_prefix(language));
     let case = Case::new(Language::C, blocks("c\n").next().unwrap());
-    let views = [("gas\n", View::X86, Scheme::Flags), ("llvm\n", View::Llvm, Scheme::Tables), ("asm\n", View::Asm, Scheme::Tables)];
+    let views = [
+        ("gas\n", View::X86, Scheme::Flags),
+        ("llvm\n", View::Llvm, Scheme::Tables),
+        ("asm\n", View::Asm, Scheme::Tables),
+    ];
     for (language, view, scheme) in views {
         let shown = case.emit(view, options(scheme, false), Extent::WholeProgram).unwrap();
         assert!(blocks(language).count() > 0);
