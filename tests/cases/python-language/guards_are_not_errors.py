@@ -60,4 +60,4 @@ value = "12"
 value = int(value)
 print(value + 1)
 def unused(a, b):
-    return a.anything(b) + a[b] / b
+    return a[b] + b.anything(a) / len(a)
