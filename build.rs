@@ -3,34 +3,31 @@
 
 #![allow(dead_code, unused_imports, reason = "the library uses what the build does not")]
 
-macro_rules! stages {
-    ($($name:ident = $path:literal,)*) => {
-        $(#[cfg(feature = "embedded-runtime")] #[path = $path] mod $name;)*
-    };
-}
-
-stages! {
-    diagnostics = "src/diagnostics/mod.rs",
-    views = "src/views/mod.rs",
-    ir = "src/ir/mod.rs",
-    exceptions = "src/exceptions/mod.rs",
-    runtime = "src/runtime/mod.rs",
-    c = "src/c/mod.rs",
-    opt = "src/opt/mod.rs",
-    isa = "src/isa/mod.rs",
-    toolchain = "src/toolchain/mod.rs",
-    codegen = "src/codegen/mod.rs",
-    library_sources = "src/pipeline/library_sources.rs",
-}
+#[path = "src/c/mod.rs"]
+mod c;
+#[path = "src/codegen/mod.rs"]
+mod codegen;
+#[path = "src/diagnostics/mod.rs"]
+mod diagnostics;
+#[path = "src/exceptions/mod.rs"]
+mod exceptions;
+#[path = "src/ir/mod.rs"]
+mod ir;
+#[path = "src/isa/mod.rs"]
+mod isa;
+#[path = "src/opt/mod.rs"]
+mod opt;
+#[path = "src/runtime/mod.rs"]
+mod runtime;
+#[path = "src/toolchain/mod.rs"]
+mod toolchain;
+#[path = "src/views/mod.rs"]
+mod views;
+#[path = "src/pipeline/library_sources.rs"]
+mod library_sources;
 
 use std::path::PathBuf;
 
-#[cfg(not(feature = "embedded-runtime"))]
-fn main() {
-    println!("cargo::rerun-if-changed=src/runtime");
-}
-
-#[cfg(feature = "embedded-runtime")]
 fn main() {
     println!("cargo::rerun-if-changed=src/runtime");
     let out = PathBuf::from(std::env::var_os("OUT_DIR").expect("cargo names a folder"));

@@ -9,9 +9,12 @@ use crate::diagnostics::{Diagnostic, Files};
 use crate::ir::{Module, Scheme};
 use crate::runtime::Library;
 use crate::toolchain::Object;
+use include_dir::{Dir, include_dir};
 use rustc_hash::FxHashMap;
 use serde::Deserialize;
 use std::cell::OnceCell;
+
+static EMBEDDED: Dir = include_dir!("$OUT_DIR/embedded");
 
 /// What the names of the Python runtime's entry points start with.
 const PYTHON_PREFIX: &str = "py_";
@@ -88,19 +91,7 @@ impl Libraries {
     }
 
     fn bytes(&self, part: Part) -> Option<&[u8]> {
-        embedded(part).or_else(|| self.supplied.get(&part.name()).map(Vec::as_slice))
+        let embedded = EMBEDDED.get_file(part.name()).map(|file| file.contents());
+        embedded.or_else(|| self.supplied.get(&part.name()).map(Vec::as_slice))
     }
-}
-
-#[cfg(feature = "embedded-runtime")]
-fn embedded(part: Part) -> Option<&'static [u8]> {
-    static EMBEDDED: include_dir::Dir = include_dir::include_dir!("$OUT_DIR/embedded");
-    Some(EMBEDDED.get_file(part.name())?.contents())
-}
-
-#[cfg(not(feature = "embedded-runtime"))]
-fn embedded(part: Part) -> Option<&'static [u8]> {
-    use std::sync::OnceLock;
-    static BUILT: [OnceLock<Vec<u8>>; 9] = [const { OnceLock::new() }; 9];
-    Some(BUILT[Part::all().iter().position(|&it| it == part)?].get_or_init(|| part.build()))
 }
