@@ -15,6 +15,8 @@ mod exceptions;
 mod ir;
 #[path = "src/isa/mod.rs"]
 mod isa;
+#[path = "src/pipeline/library_sources.rs"]
+mod library_sources;
 #[path = "src/opt/mod.rs"]
 mod opt;
 #[path = "src/runtime/mod.rs"]
@@ -23,8 +25,6 @@ mod runtime;
 mod toolchain;
 #[path = "src/views/mod.rs"]
 mod views;
-#[path = "src/pipeline/library_sources.rs"]
-mod library_sources;
 
 use std::path::PathBuf;
 

@@ -26,12 +26,12 @@ use crate::codegen::{vcpu, x86};
 use crate::diagnostics::{Diagnostic, FileId, has_errors, limits};
 use crate::ir::{self, Module, Scheme};
 use crate::isa::Isa;
+use crate::python;
 use crate::toolchain::Source;
 use crate::toolchain::workshop::listing;
 use crate::views::Inspection;
 use crate::{c, exceptions, opt};
 use libraries::Libraries;
-use crate::python;
 use std::rc::Rc;
 
 /// Holds what every compilation shares: the standard instruction set and the runtime's objects.

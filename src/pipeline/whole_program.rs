@@ -65,7 +65,9 @@ fn defines(module: &Module, name: &str) -> bool {
 /// linker would also hand it to libc, the unwinder and our runtime.
 fn hide_own_libc(program: &mut Module, libc: &[Object]) {
     let symbols = libc.iter().flat_map(|object| &object.symbols);
-    for name in symbols.filter(|it| it.visibility == Visibility::Exported).map(|it| it.name.as_str()) {
+    for name in
+        symbols.filter(|it| it.visibility == Visibility::Exported).map(|it| it.name.as_str())
+    {
         if let Some(own) =
             program.find(name).filter(|&own| name != "main" && program[own].is_defined)
         {

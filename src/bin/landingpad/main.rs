@@ -1,5 +1,9 @@
 //! The command line: a thin shell that reads files, calls the pipeline and prints.
 
+// Cargo also builds this beside the wasm tests, where it is empty.
+#![cfg_attr(target_arch = "wasm32", no_main)]
+#![cfg(not(target_arch = "wasm32"))]
+
 mod arguments;
 mod failure;
 mod inputs;

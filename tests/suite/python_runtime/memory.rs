@@ -33,9 +33,7 @@ fn run(source: &str) -> Ran {
 
 #[test]
 fn endless_allocation_ends_in_memory_error() {
-    for step in
-        ["kept.append([0] * 100)", "kept = kept + kept", "kept.append('x' * 100000)"]
-    {
+    for step in ["kept.append([0] * 100)", "kept = kept + kept", "kept.append('x' * 100000)"] {
         let ran = run(&format!("print('start')\nkept = [0]\nwhile True:\n    {step}\n"));
         assert_eq!((ran.stdout.as_str(), ran.status), ("start\n", 1), "{step}");
         assert!(ran.stderr.ends_with("line 4, in <module>\nMemoryError\n"), "{}", ran.stderr);
