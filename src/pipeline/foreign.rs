@@ -6,11 +6,12 @@ use crate::diagnostics::{Diagnostic, FileId, Files, Span};
 /// How many lines must look like a format. One could be a coincidence.
 const CONVINCING_LINES: usize = 2;
 
+type LineTest = fn(&str) -> bool;
+
 /// Explains a file that failed to compile, if it is LLVM IR or x86-64 assembly.
 pub fn recognise_output_format(files: &Files, file: FileId) -> Option<Diagnostic> {
     let text = &files[file].text;
-    let formats: [(&str, fn(&str) -> bool); 2] =
-        [("LLVM IR", is_llvm), ("x86-64 assembly", is_x86)];
+    let formats: [(&str, LineTest); 2] = [("LLVM IR", is_llvm), ("x86-64 assembly", is_x86)];
     formats.into_iter().find_map(|(format, is_typical)| {
         let mut typical = text.lines().map(str::trim).filter(|line| is_typical(line));
         let first = typical.next()?;
