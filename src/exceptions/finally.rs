@@ -7,6 +7,7 @@
 use super::flags::State;
 use super::scopes::{Exception, Flight, ScopeKind};
 use super::{Emitter, FinallyOutline};
+use crate::diagnostics::Span;
 use crate::ir::{Block, FinallyRegion, Op, Predicate, Scheme, Type, Value};
 
 /// Values of the `pending_action` slot. Under flags the slot is a copy of the raised flag.
@@ -18,6 +19,8 @@ pub struct Finally {
     number: u32,
     guard: usize,
     entry: Block,
+    /// The source just before the block, to which the ways into it belong.
+    threshold: Span,
     /// Where each `return` or jump continues once the block has run.
     exits: Vec<Block>,
     slots: Vec<(&'static str, Value)>,
@@ -44,8 +47,16 @@ impl Emitter<'_> {
         let index = self.finallys.len();
         let guard = self.open(ScopeKind::Guarded(index), format!("finally{number}"));
         let entry = self.block(format!("finally{number}"));
-        let (exits, slots) = (Vec::new(), Vec::new());
-        self.finallys.push(Finally { number, guard, entry, exits, slots, may_end_early: false });
+        let (exits, slots, threshold) = (Vec::new(), Vec::new(), Span::NONE);
+        self.finallys.push(Finally {
+            number,
+            guard,
+            entry,
+            threshold,
+            exits,
+            slots,
+            may_end_early: false,
+        });
         index
     }
 
@@ -154,6 +165,7 @@ impl Emitter<'_> {
     }
 
     pub(super) fn enter_finally(&mut self, index: usize) {
+        self.finallys[index].threshold = self.origin.span;
         let entry = self.finallys[index].entry;
         self.switch_to(entry);
         if self.module.scheme == Scheme::Flags {
@@ -225,7 +237,7 @@ impl Emitter<'_> {
     /// A block that always reaches its end is a `cleanup`: the exception stays with the unwinder.
     /// Any other may have to drop the exception, so it catches everything and throws it again.
     fn resume_by_number(&mut self, index: usize, after: Block) {
-        let Finally { guard, may_end_early, .. } = self.finallys[index];
+        let Finally { guard, threshold, may_end_early, .. } = self.finallys[index];
         let mut cases: Vec<_> = (FIRST_EXIT..).zip(self.finallys[index].exits.clone()).collect();
         let raise = self.receives_exceptions(index).then(|| self.cold_block("resume_exception"));
         cases.extend(raise.map(|block| (RAISE, block)));
@@ -233,6 +245,7 @@ impl Emitter<'_> {
         let action = self.recall(index, "pending_action", Type::I64);
         self.switch(action, after, cases);
 
+        let end = std::mem::replace(&mut self.origin.span, threshold);
         let (Some(raise), Some(pair)) = (raise, self.land_at(guard)) else { return };
         if may_end_early {
             let Exception { descriptor, word } = self.take_from_unwinder(pair);
@@ -243,7 +256,7 @@ impl Emitter<'_> {
         }
         self.explain("pending exception: carry on with it after finally");
         self.jump_with_action(index, RAISE);
-        self.switch_to(raise);
+        self.at(end).switch_to(raise);
         if may_end_early {
             let pending = self.recall_exception(index);
             self.raise(pending);

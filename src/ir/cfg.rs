@@ -21,14 +21,18 @@ impl Cfg {
         let capacity = function.blocks.len();
         let mut order = Vec::with_capacity(function.layout.len());
         let mut rank = SecondaryMap::with_capacity(capacity);
-        // Successors are popped last first, which puts a branch's first target next in the order.
-        let mut path = vec![(function.entry(), function.successors(function.entry()))];
+        // Reading the terminators in layout order is much kinder to the cache than as the walk goes.
+        let mut successors: SecondaryMap<Block, SmallVec<_>> =
+            SecondaryMap::with_capacity(capacity);
+        function.layout.iter().for_each(|&block| successors[block] = function.successors(block));
+        // They are visited last first, which puts a branch's first target next in the order.
+        let mut path = vec![(function.entry(), successors[function.entry()].iter())];
         rank[function.entry()] = 1;
         while let Some((block, unvisited)) = path.last_mut() {
-            match unvisited.pop() {
-                Some(next) if rank[next] == 0 => {
+            match unvisited.next_back() {
+                Some(&next) if rank[next] == 0 => {
                     rank[next] = 1;
-                    path.push((next, function.successors(next)));
+                    path.push((next, successors[next].iter()));
                 }
                 Some(_) => {}
                 None => {
@@ -42,7 +46,7 @@ impl Cfg {
             SecondaryMap::with_capacity(capacity);
         for (position, &block) in (1..).zip(&order) {
             rank[block] = position;
-            for next in function.successors(block) {
+            for &next in &successors[block] {
                 if predecessors[next].last() != Some(&block) {
                     predecessors[next].push(block);
                 }

@@ -7,7 +7,7 @@ mod limits;
 mod translation;
 mod views;
 
-use crate::harness::Case;
+use crate::harness::{ALL_OPTIONS, Case, Target};
 use landingpad::diagnostics::{Diagnostic, Files};
 use landingpad::ir::{Module, Scheme};
 use landingpad::pipeline::Language;
@@ -38,4 +38,12 @@ fn front_end(source: &str, optimize: bool) -> Compiled {
     let options = Options { scheme: Scheme::Tables, optimize };
     let module = compile(&files, file, &options, &mut inspection, &mut diagnostics);
     Compiled { files, module, inspection, diagnostics }
+}
+
+#[test]
+fn the_manuals_example_prints_what_its_comment_says() {
+    let manual = include_str!("../../../docs/python.md");
+    let example = manual.split_once("```python\n").unwrap().1.split_once("```").unwrap().0;
+    let ran = python(example).run(Target::Vcpu, ALL_OPTIONS[1]);
+    assert_eq!(ran.stdout, example.rsplit_once("# ").unwrap().1);
 }
