@@ -9,6 +9,8 @@ export default defineConfig({
   testDir: "tests/page",
   reporter: "list",
   workers: 1,
+  // A test that passes only when retried is reported as flaky.
+  retries: process.env.CI ? 1 : 0,
   timeout: 60_000,
   expect: { timeout: 15_000 },
   use: {

@@ -9,6 +9,7 @@ const GREETING = "é, Привет, 🚀";
 
 async function draftTexts(app) {
   await app.press("Menu", "Drafts");
+  await expect(app.page.getByRole("dialog")).toBeVisible();
   const texts = await app.page.getByRole("dialog").locator("code").allTextContents();
   await app.press("Close");
   return texts.sort();
