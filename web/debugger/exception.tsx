@@ -16,7 +16,9 @@ export function ExceptionState({ exception }: { exception: ExceptionView }) {
             <>
               In flight:{" "}
               <code>
-                {inFlight.name} {inFlight.value}
+                {/* A Python exception's value already names its class. */}
+                {inFlight.value.startsWith(inFlight.name) ? "" : `${inFlight.name} `}
+                {inFlight.value}
               </code>
             </>
           ) : (
