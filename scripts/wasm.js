@@ -24,8 +24,26 @@ import { cache, read, root, run } from "./shell.js";
 
 const output = join(root, "pkg/wasm");
 
-/** @param {"dev" | "wasm"} profile */
-function compile(profile) {
+/**
+ * LLVM inlines a function with one caller almost whatever its size, and browsers take far longer
+ * over one huge function than over its pieces. That bonus has no flag, so every other cost and
+ * threshold is ten times its usual value, which leaves the bonus a tenth of its weight. Hinted and
+ * cold calls get a little less than that, for a smaller download.
+ */
+const INLINING = [
+  "-inline-instr-cost=50",
+  "-inline-call-penalty=250",
+  "-inline-threshold=500",
+  "-inlinehint-threshold=1500",
+  "-inlinecold-threshold=150",
+  "-inline-cold-callsite-threshold=150",
+];
+
+/**
+ * @param {"dev" | "wasm"} profile
+ * @param {string[]} flags For rustc.
+ */
+function compile(profile, flags = []) {
   const bindgen = join(installWasmBindgen(), "wasm-bindgen");
   const library = [
     "--lib",
@@ -41,6 +59,8 @@ function compile(profile) {
     ...library,
     "--message-format",
     "json-render-diagnostics",
+    "--",
+    ...flags,
   ]);
   const messages = report.split("\n").map((line) => JSON.parse(line));
   const crate = messages.findLast(({ filenames }) => filenames);
@@ -96,7 +116,7 @@ export function buildWasm() {
   const kept = join(cache, "wasm", digestOfSources());
   if (existsSync(kept)) return cpSync(kept, output, { recursive: true });
   installNpmPackages();
-  compile("wasm");
+  compile("wasm", [`-Cllvm-args=${INLINING.join(" ")}`]);
   const module = join(output, "landingpad_bg.wasm");
   // wasm-opt's own optimisations make the file compress worse. Putting like functions side by side
   // makes it compress better.
