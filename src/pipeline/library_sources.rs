@@ -1,16 +1,13 @@
-//! Compiles the runtime's libraries from their sources. The build script includes this file, so
-//! that runs can use ready-made objects.
+//! What the library shares with the build script, which includes this file: the parts that the
+//! runtime is built into, and the way from a library's sources to its IR.
 
-#![allow(dead_code, reason = "the build script and the library each use a part")]
-
-use crate::codegen::vcpu::{self, Assembly};
-use crate::diagnostics::{Diagnostic, Files, Role, render};
+use crate::c;
+use crate::codegen::vcpu::Assembly;
+use crate::diagnostics::{Diagnostic, Files, render};
 use crate::ir::{self, Module, Scheme};
-use crate::isa::Isa;
 use crate::runtime::Library;
-use crate::toolchain::{Object, Source, assemble};
+use crate::toolchain::Source;
 use crate::views::Inspection;
-use crate::{c, opt};
 
 pub fn generated<'a>(name: &'a str, module: &'a Module, assembly: &'a Assembly) -> Source<'a> {
     let Assembly { text, frameless, .. } = assembly;
@@ -53,17 +50,6 @@ impl Part {
         };
         format!("{}-{variant}.bin", self.library().name())
     }
-
-    pub fn build(self) -> Vec<u8> {
-        let sources: Vec<_> = self.library().sources().collect();
-        let bytes = match self {
-            Part::Objects(library, scheme) => {
-                postcard::to_stdvec(&objects(library, &sources, scheme))
-            }
-            Part::Sources(_) => postcard::to_stdvec(&sources),
-        };
-        bytes.expect("objects and texts are plain data")
-    }
 }
 
 /// A library's C files as one module, not yet optimised.
@@ -85,30 +71,7 @@ pub fn library_module(sources: &[(&str, &str)], scheme: Scheme, files: &mut File
     module
 }
 
-/// A library's objects for the virtual CPU: one for its C, and one for each assembly file.
-fn objects(library: Library, sources: &[(&str, &str)], scheme: Option<Scheme>) -> Vec<Object> {
-    let (mut files, isa) = (Files::default(), &Isa::standard());
-    // Code for both schemes must leave the flags scheme's registers alone.
-    let mut module = library_module(sources, scheme.unwrap_or(Scheme::Flags), &mut files);
-    opt::optimize(&mut module, |_, _| {});
-    debug_assert_eq!(ir::verify(&module), Ok(()));
-    let assembly = vcpu::generate(&module, isa, true);
-    let handwritten = files.iter().filter(|(_, file)| file.name.ends_with(".asm"));
-    let sources = handwritten.map(|(file, _)| Source::File(file));
-    let finish = |source| {
-        let mut object = expect_built(assemble(isa, &files, source), &files);
-        if matches!(library, Library::Support | Library::Unwind) {
-            let lines = object.sections.iter_mut().flat_map(|section| &mut section.lines);
-            lines.for_each(|line| line.role = Role::ExceptionHandling);
-        }
-        object.scheme = scheme.map(|scheme| scheme.name().to_owned());
-        object.strip();
-        object
-    };
-    sources.chain([generated(library.name(), &module, &assembly)]).map(finish).collect()
-}
-
-fn expect_built<T>(result: Result<T, Vec<Diagnostic>>, files: &Files) -> T {
+pub fn expect_built<T>(result: Result<T, Vec<Diagnostic>>, files: &Files) -> T {
     result.unwrap_or_else(|errors| {
         panic!("the runtime does not build:\n{}", render(&errors, files, false))
     })
