@@ -8,6 +8,7 @@ use super::operator::{Operator, UnaryOperator};
 use super::token::{Token, TokenKind};
 use crate::diagnostics::Span;
 use cranelift_entity::{PrimaryMap, entity_impl};
+use rustc_hash::FxHashSet;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub struct ExprId(u32);
@@ -25,6 +26,8 @@ pub struct Ast {
     pub items: Vec<StmtId>,
     /// The names in text that was skipped after a syntax error, which may have declared them.
     pub skipped_names: Vec<Name>,
+    /// The positions, among the tokens, of the identifiers that were read as keywords.
+    pub soft_keywords: FxHashSet<usize>,
 }
 
 #[derive(Clone, Copy)]

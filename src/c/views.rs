@@ -20,8 +20,9 @@ pub fn fill(
 ) {
     let is_own = |span: Span| !is_standard_header(files, span.file);
     if let Some(rows) = &mut inspection.tokens {
-        rows.extend(tokens.iter().filter(|token| is_own(token.span)).map(|token| TokenRow {
-            kind: category(token.kind),
+        let own = tokens.iter().enumerate().filter(|(_, token)| is_own(token.span));
+        rows.extend(own.map(|(at, token)| TokenRow {
+            kind: if ast.soft_keywords.contains(&at) { "keyword" } else { category(token.kind) },
             text: names[token.text].to_owned(),
             span: token.span,
         }));

@@ -74,6 +74,18 @@ pub fn token_if<'a>(test: fn(&State<'a>, usize) -> bool) -> impl Syntax<'a, Toke
     take(move |state, at| test(state, at).then(|| state.tokens[at]))
 }
 
+/// A token that acts as a keyword here, though elsewhere it may be a name.
+pub fn keyword_if<'a>(test: fn(&State<'a>, usize) -> bool) -> impl Syntax<'a, Token> {
+    custom(move |input: &mut Reader<'a, '_>| {
+        let at = position(input);
+        let token = input.parse(token_if(test))?;
+        if token.kind == TokenKind::Identifier {
+            input.state().ast.soft_keywords.insert(at);
+        }
+        Ok(token)
+    })
+}
+
 pub fn identifier_if<'a>(test: fn(&State<'a>, usize) -> bool) -> impl Syntax<'a, Identifier> {
     token_if(test).map(|token| Identifier { name: token.text, span: token.span })
 }

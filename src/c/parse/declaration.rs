@@ -85,7 +85,7 @@ fn tagged<'a, Member: 'a>(
 ) -> impl Syntax<'a, Box<Tagged<Member>>> {
     let tag = unless(OpenBrace).ignore_then(name()).or_not();
     let body = token(OpenBrace).ignore_then(body).then(attributes()).or_not();
-    token_if(starts).then(attributes()).then(tag).then(body).map_with(
+    keyword_if(starts).then(attributes()).then(tag).then(body).map_with(
         |(((keyword, before), tag), body), matched| {
             let (body, after) = body.unzip();
             let attributes = joined(before, after.unwrap_or_default());
@@ -191,9 +191,11 @@ fn parameters<'a>() -> Rule<'a, Derivation> {
     let list = nested(Nesting::Brackets, scoped(list_before(CloseParen, parameter).then(ellipsis)));
     let allowed = scoped(list_before(CloseParen, call(|grammar| &grammar.type_name).map(|ty| *ty)));
     let specification = choice((
-        token_if(|state, at| state.is_soft_keyword(at, "noexcept")).map(|_| Vec::new()),
-        token_if(|state, at| state.is_soft_keyword(at, "throw") && state.kind(at + 1) == OpenParen)
-            .ignore_then(parenthesised(allowed)),
+        keyword_if(|state, at| state.is_soft_keyword(at, "noexcept")).map(|_| Vec::new()),
+        keyword_if(|state, at| {
+            state.is_soft_keyword(at, "throw") && state.kind(at + 1) == OpenParen
+        })
+        .ignore_then(parenthesised(allowed)),
     ));
     list.delimited_by(token(OpenParen), expect(CloseParen))
         .then(specification.rule().or_not())

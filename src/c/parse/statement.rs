@@ -181,13 +181,13 @@ fn try_statement<'a>() -> Rule<'a, StmtKind> {
     let pattern = token(Ellipsis)
         .map(|()| None)
         .or(declaring(named.or(call(|grammar| &grammar.type_name))).map(Some));
-    let head = token_if(|state, at| state.is_soft_keyword(at, "catch"))
+    let head = keyword_if(|state, at| state.is_soft_keyword(at, "catch"))
         .ignore_then(parenthesised(pattern))
         .map_with(|pattern, matched| (pattern, span(matched)));
     let catch =
         scoped(head.then(block())).map(|((pattern, span), body)| Catch { pattern, body, span });
-    let finally = token_if(|state, at| state.is_soft_keyword(at, "finally")).ignore_then(block());
-    token_if(|state, at| state.text(at) == "try" && state.kind(at + 1) == OpenBrace)
+    let finally = keyword_if(|state, at| state.is_soft_keyword(at, "finally")).ignore_then(block());
+    keyword_if(|state, at| state.text(at) == "try" && state.kind(at + 1) == OpenBrace)
         .ignore_then(group((block(), catch.repeated().collect(), finally.or_not())))
         .map(|(body, catches, finally)| StmtKind::Try { body, catches, finally })
         .rule()
@@ -200,7 +200,7 @@ fn throw_statement<'a>() -> Rule<'a, StmtKind> {
         Dialect::Cmm => state.kind(at) == Identifier,
     });
     let nothing = token(OpenParen).then(token(CloseParen)).map(|_| None);
-    token_if(|state, at| state.is_soft_keyword(at, "throw"))
+    keyword_if(|state, at| state.is_soft_keyword(at, "throw"))
         .ignore_then(name.or_not())
         .then(nothing.or(optional_before(Semicolon)))
         .then_ignore(semicolon())

@@ -109,3 +109,21 @@ fn views_outlive_a_syntax_error() {
         "{text}"
     );
 }
+
+#[test]
+fn a_word_is_a_keyword_only_where_it_acts_as_one() {
+    let compiled = compile(
+        "class Oops {};
+         void quiet(void) noexcept {}
+         void loud(void) throw (Oops) { try { throw 1; } catch (...) {} finally {} }
+         int plain(int try, int throw, int class) { return try + throw + class; }",
+    );
+    let words = ["class", "noexcept", "throw", "try", "catch", "finally"];
+    let called = |kind: &str| {
+        let rows = compiled.inspection.tokens.iter().flatten().filter(|row| row.kind == kind);
+        let texts = rows.map(|row| row.text.as_str()).filter(|text| words.contains(text));
+        texts.collect::<Vec<_>>().join(" ")
+    };
+    assert_eq!(called("keyword"), "class noexcept throw try throw catch finally");
+    assert_eq!(called("identifier"), "try throw class try throw class");
+}
