@@ -5,7 +5,7 @@
 //! object whose address is out, in region r"; and "in this named object". A plain access is in
 //! every region. Regions and objects share bits when there are many, which only loses precision.
 
-use crate::ir::{Access, Block, Function, Intrinsic, Module, Op, RAISED_FLAG, Symbol, Value};
+use crate::ir::{Access, Block, Function, Intrinsic, Loop, Module, Op, RAISED_FLAG, Symbol, Value};
 use cranelift_entity::{EntityRef, SecondaryMap};
 
 pub type Mask = u64;
@@ -44,6 +44,11 @@ pub fn object_of(function: &Function, mut address: Value) -> Option<Value> {
         }
     }
     None
+}
+
+/// What a loop may write, given [`Aliases::block_writes`].
+pub fn written_in(body: &Loop, writes: &SecondaryMap<Block, Mask>) -> Mask {
+    body.blocks.iter().fold(0, |mask, &block| mask | writes[block])
 }
 
 /// The bytes that one load or store touches.

@@ -4,20 +4,27 @@
 //!
 //! Needs: the CFG, dominators, loops and alias analysis.
 
-use super::alias::{Aliases, Mask, base_and_offset, object_of};
+use super::alias::base_and_offset;
 use super::edit;
-use crate::ir::{Block, Cfg, Dominators, Function, Loops, Module, Op, Value};
+use super::invariance::{Invariance, loops_of};
+use crate::ir::{Block, Cfg, Function, Loops, Module, Op, Symbol, Value};
+use cranelift_entity::SecondaryMap;
 
-pub fn run(module: &mut Module, function: &mut Function) {
+/// The size of each global that the module defines, and 0 for any other.
+type Sizes = SecondaryMap<Symbol, u64>;
+
+pub fn run(module: &mut Module) {
+    let mut sizes = Sizes::new();
+    module.globals.iter().for_each(|global| sizes[global.symbol] = global.bytes());
+    let mut functions = std::mem::take(&mut module.functions);
+    functions.iter_mut().for_each(|function| hoist(module, &sizes, function));
+    module.functions = functions;
+}
+
+fn hoist(module: &Module, sizes: &Sizes, function: &mut Function) {
     let cfg = Cfg::new(function);
-    let dominators = Dominators::new(&cfg);
-    let loops = Loops::new(&cfg, &dominators);
-    if loops.all.is_empty() {
-        return;
-    }
-    let aliases = Aliases::new(module, function);
-    let writes = aliases.block_writes(function);
-    let mut homes = edit::homes(function);
+    let Some((loops, dominators)) = loops_of(&cfg) else { return };
+    let mut invariance = Invariance::new(module, function, &loops);
     for (index, body) in loops.all.iter().enumerate() {
         let before = dominators.parent(body.header).expect("the entry heads no loop");
         if matches!(function[function.terminator(before)].op, Op::Invoke { .. })
@@ -25,21 +32,28 @@ pub fn run(module: &mut Module, function: &mut Function) {
         {
             continue;
         }
-        let written = match is_only_entry(&cfg, &loops, index, before) {
-            true => body.blocks.iter().fold(0, |mask, &block| mask | writes[block]),
-            false => Mask::MAX,
-        };
+        // Another way in might write something after `before`.
+        let may_move_loads = is_only_entry(&cfg, &loops, index, before);
         let mut hoisted = Vec::new();
         let warm: Vec<_> =
             body.blocks.iter().copied().filter(|&it| !function[it].is_cold).collect();
         edit::rewrite(function, &warm, |out, value| {
-            let mut is_invariant = true;
-            out.function[value].op.for_each_operand(|operand| {
-                is_invariant &=
-                    homes[operand].expand().is_none_or(|home| !loops.contains(index, home));
-            });
-            if is_invariant && can_run_early(out.function, &aliases, written, value) {
-                homes[value] = before.into();
+            let (function, mut can_move) = (&*out.function, true);
+            let op = &function[value].op;
+            op.for_each_operand(|it| can_move &= invariance.is_defined_outside(index, it));
+            can_move = can_move
+                && match *op {
+                    Op::Load { address, access } => {
+                        may_move_loads
+                            && invariance.is_left_alone(index, function, address, access)
+                            && is_in_bounds(module, sizes, function, address, value)
+                    }
+                    // The back ends fuse these with the branch or the call that follows them.
+                    Op::Insert { .. } | Op::Intrinsic(..) if function[value].ty.is_pair() => false,
+                    _ => edit::is_pure(function, op),
+                };
+            if can_move {
+                invariance.note_move(value, before);
                 hoisted.push(value);
             } else {
                 out.keep(value);
@@ -56,20 +70,19 @@ fn is_only_entry(cfg: &Cfg, loops: &Loops, index: usize, block: Block) -> bool {
     predecessors.iter().all(|&from| from == block || loops.contains(index, from))
 }
 
-fn can_run_early(function: &Function, aliases: &Aliases, written: Mask, value: Value) -> bool {
-    /// Offsets up to this are taken to be a field, and not a guarded access out of bounds.
-    const NEAR: i64 = 16;
-    match function[value].op {
-        Op::Load { address, access } => {
-            let (base, offset) = base_and_offset(function, address);
-            let is_unchanging = aliases.place(function, address, 0, access).reads & written == 0;
-            is_unchanging
-                && object_of(function, address) == Some(base)
-                && (0..NEAR).contains(&offset)
-                && !aliases.is_untouchable(function, address, access)
-        }
-        // The back ends fuse these with the branch or the call that follows them.
-        Op::Insert { .. } | Op::Intrinsic(..) if function[value].ty.is_pair() => false,
-        ref op => edit::is_pure(function, op),
-    }
+/// Whether all of what `load` reads lies inside one slot or global.
+fn is_in_bounds(
+    module: &Module,
+    sizes: &Sizes,
+    function: &Function,
+    address: Value,
+    load: Value,
+) -> bool {
+    let (base, offset) = base_and_offset(function, address);
+    let size = match function[base].op {
+        Op::Alloca { shape } => module.shapes.size(shape),
+        Op::Address(symbol) => sizes[symbol],
+        _ => return false,
+    };
+    u64::try_from(offset).is_ok_and(|offset| offset + function[load].ty.bytes() <= size)
 }

@@ -12,6 +12,7 @@ mod effects;
 mod evaluate;
 mod hoist;
 mod inline;
+mod invariance;
 mod number_values;
 mod peel;
 mod peephole;
@@ -70,7 +71,7 @@ const FLAG: Pass =
     local("raised flag", raised_flag::run, "Drops tests of a flag that cannot be set.");
 const THREAD: Pass =
     local("thread jumps", thread::run, "Skips tests whose answer the path has settled.");
-const HOIST: Pass = local("hoist", hoist::run, "Moves unchanging work out of loops.");
+const HOIST: Pass = global("hoist", hoist::run, "Moves unchanging work out of loops.");
 const PEEL: Pass = local(
     "peel",
     peel::run,

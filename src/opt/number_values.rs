@@ -4,7 +4,7 @@
 //!
 //! Needs: the CFG, dominators, loops and alias analysis.
 
-use super::alias::{Aliases, Mask, Place};
+use super::alias::{Aliases, Mask, Place, written_in};
 use super::edit::{self, Replacements};
 use super::peephole::simplify;
 use crate::ir::{
@@ -73,7 +73,7 @@ fn written_on_the_way(
     let own = aliases.block_writes(function);
     let mut written: SecondaryMap<Block, Mask> = SecondaryMap::new();
     for body in Loops::new(cfg, dominators).all {
-        written[body.header] = body.blocks.iter().fold(0, |mask, &block| mask | own[block]);
+        written[body.header] = written_in(&body, &own);
     }
     let mut climbed_for: SecondaryMap<Block, Option<Block>> = SecondaryMap::new();
     for &join in &cfg.order {

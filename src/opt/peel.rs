@@ -4,10 +4,10 @@
 //!
 //! Needs: the CFG, dominators, loops and alias analysis.
 
-use super::alias::Aliases;
 use super::copy::{self, Copies};
+use super::invariance::{Invariance, loops_of};
 use super::{edit, promote};
-use crate::ir::{Access, Block, Cfg, Dominators, Function, Loop, Loops, Module, Op, Type, Value};
+use crate::ir::{Block, Cfg, Function, Loop, Module, Op, Type, Value};
 use cranelift_entity::SecondaryMap;
 
 const HEAVIEST_LOOP: usize = 150;
@@ -34,24 +34,14 @@ pub fn run(module: &mut Module, function: &mut Function) {
 }
 
 fn choose(module: &Module, function: &Function, cfg: &Cfg) -> Vec<Loop> {
-    let dominators = Dominators::new(cfg);
-    let loops = Loops::new(cfg, &dominators);
-    if loops.all.is_empty() {
-        return Vec::new();
-    }
-    let aliases = Aliases::new(module, function);
-    let (writes, homes) = (aliases.block_writes(function), edit::homes(function));
+    let Some((loops, dominators)) = loops_of(cfg) else { return Vec::new() };
+    let invariance = Invariance::new(module, function, &loops);
     let is_worthwhile = |&(index, body): &(usize, &Loop)| {
-        let written = body.blocks.iter().fold(0, |mask, &block| mask | writes[block]);
-        let is_outside =
-            |value: Value| homes[value].expand().is_none_or(|at| !loops.contains(index, at));
+        let is_outside = |value| invariance.is_defined_outside(index, value);
         let is_repeated = |&value: &Value| match function[value].op {
             Op::Branch { condition, .. } => is_outside(condition),
             Op::Load { address, access } => {
-                let reads = aliases.place(function, address, 0, access).reads;
-                is_outside(address)
-                    && (access == Access::Invariant || reads & written == 0)
-                    && !aliases.is_untouchable(function, address, access)
+                is_outside(address) && invariance.is_left_alone(index, function, address, access)
             }
             Op::Intrinsic(_, ref args) if function[value].ty == Type::CHECKED => {
                 args.iter().copied().all(is_outside)

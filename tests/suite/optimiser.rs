@@ -68,6 +68,18 @@ fn invariant_work_leaves_the_loop() {
 }
 
 #[test]
+fn a_load_is_hoisted_only_from_inside_its_object() {
+    for (length, index, is_hoisted) in [(1, 1, false), (2, 1, true), (50, 49, true), (50, -1, false)]
+    {
+        let source = format!(
+            "long table[{length}]; long f(int n, int k) {{ long s = 0; while (n--) if (n == k) s += table[{index}]; return s; }}"
+        );
+        let text = optimised(Scheme::Tables, &source);
+        assert_eq!(text.find("= load") < text.find("= phi"), is_hoisted, "{text}");
+    }
+}
+
+#[test]
 fn a_guarded_invariant_load_runs_on_the_first_turn_only() {
     let source =
         "int f(int n, int *p) { int s = 0; for (int i = 0; i < n; i++) s += *p ^ i; return s; }";
