@@ -92,22 +92,46 @@ export async function compile(source, options) {
   return { ...emitted, views: Object.fromEntries(emitted.views) };
 }
 
+/** One stream of output as text. A character's bytes may be split between chunks. */
+class Transcript {
+  #decoder = new TextDecoder("utf-8", { ignoreBOM: true });
+  #text = "";
+
+  /** @param {Uint8Array} bytes */
+  add(bytes) {
+    this.#text += this.#decoder.decode(bytes, { stream: true });
+  }
+
+  end() {
+    return this.#text + this.#decoder.decode();
+  }
+}
+
+/** A message arrives at once, where browsers delay a chain of timers by 4 ms each. */
+async function nextTask() {
+  const { port1, port2 } = new MessageChannel();
+  await new Promise((resolve) => {
+    port1.onmessage = resolve;
+    port2.postMessage(0);
+  });
+  port1.close();
+}
+
 /** @param {import("./wasm/landingpad.js").Session} session */
 async function finish(session) {
-  /** @type {Record<string, BlobPart[]>} */
-  const printed = { stdout: [], stderr: [] };
+  const [stdout, stderr] = [new Transcript(), new Transcript()];
   let lastYield = performance.now();
   for (;;) {
     const { progress, console, steps, exitCode = STEP_LIMIT_STATUS, fault } = session.advance();
-    for (const chunk of console) printed[chunk.stream]?.push(/** @type {BlobPart} */ (chunk.bytes));
+    for (const { stream, bytes } of console) (stream === "stdout" ? stdout : stderr).add(bytes);
     if (progress !== "running") {
       session.free();
       const ending = progress === "paused" ? `stopped at the limit of ${steps} steps\n` : "";
-      const stderr = (await new Blob(printed.stderr).text()) + (fault?.report ?? ending);
-      return { stdout: await new Blob(printed.stdout).text(), stderr, exitCode, steps };
+      const report = fault?.report ?? ending;
+      return { stdout: stdout.end(), stderr: stderr.end() + report, exitCode, steps };
     }
     if (performance.now() - lastYield > YIELD_MILLISECONDS) {
-      await new Promise((resolve) => setTimeout(resolve));
+      await nextTask();
       lastYield = performance.now();
     }
   }

@@ -20,11 +20,9 @@ pub(super) struct Instruction {
 impl Instruction {
     /// Where it goes if it is a call: a jump that leaves its own successor in `RA`.
     pub fn callee(&self) -> Option<Value> {
-        let link = MicroOp::Move { to: slot::RA, from: Value::Constant(self.next) };
-        match self.ops.last() {
-            Some(&MicroOp::Jump { target }) if self.ops.contains(&link) => Some(target),
-            _ => None,
-        }
+        let Some(&MicroOp::Jump { target }) = self.ops.last() else { return None };
+        let links = |op: &MicroOp| matches!(*op, MicroOp::Move { to: slot::RA, from: Value::Constant(to) } if to == self.next);
+        self.ops.iter().any(links).then_some(target)
     }
 
     pub fn is_return(&self) -> bool {

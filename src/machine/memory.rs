@@ -46,20 +46,34 @@ fn zeros(size: usize) -> Vec<u8> {
     vec![0; size]
 }
 
-/// Wasm's allocator does neither. So room is claimed at once, and only memory that has been used
-/// before is cleared: most of the stack then costs nothing.
+/// Wasm's allocator does neither. So room is claimed at once, and only the pages that hold something
+/// are cleared: the host then need not find memory for most of the stack.
 #[cfg(target_arch = "wasm32")]
 fn zeros(size: usize) -> Vec<u8> {
     let used_before = core::arch::wasm32::memory_size::<0>() << 16;
     let mut bytes = Vec::<u8>::with_capacity(capacity_for(size));
     // The allocator may have left a record just past the old end of memory.
-    let stale = (used_before + PAGE_BYTES).saturating_sub(bytes.as_ptr().addr()).min(size);
-    // SAFETY: `size` is within the capacity, and wasm's memory grows with zeros.
-    unsafe {
-        bytes.as_mut_ptr().write_bytes(0, stale);
-        bytes.set_len(size);
+    let stale = (used_before + PAGE_BYTES).saturating_sub(bytes.as_ptr().addr());
+    for page in (0..stale.min(size)).step_by(PAGE_BYTES) {
+        // SAFETY: the capacity is whole pages, and every byte of wasm's memory has a value.
+        unsafe { clear_page(bytes.as_mut_ptr().add(page).cast()) }
     }
+    // SAFETY: `size` is within the capacity, and wasm's memory grows with zeros.
+    unsafe { bytes.set_len(size) }
     bytes
+}
+
+/// The reads are volatile, or the compiler could take a new allocation to hold anything it likes.
+#[cfg(target_arch = "wasm32")]
+#[inline(never)]
+unsafe fn clear_page(page: *mut u64) {
+    // SAFETY: the caller vouches for the page, and wasm needs no alignment.
+    let word = |index| unsafe { page.add(index).read_volatile() };
+    let is_used = |at| word(at) | word(at + 1) | word(at + 2) | word(at + 3) != 0;
+    if (0..PAGE_BYTES / 8).step_by(4).any(is_used) {
+        // SAFETY: as above.
+        unsafe { page.write_bytes(0, PAGE_BYTES / 8) }
+    }
 }
 
 impl Memory {
@@ -129,7 +143,8 @@ impl Memory {
 
     pub fn load(&self, address: u64, bytes: u8) -> Result<u64, FaultKind> {
         let source = self.read(address, bytes.into())?;
-        Ok(source.iter().rev().fold(0, |word, &byte| word << 8 | u64::from(byte)))
+        let narrow = |_| source.iter().rev().fold(0, |word, &byte| word << 8 | u64::from(byte));
+        Ok(source.try_into().map_or_else(narrow, u64::from_le_bytes))
     }
 
     pub fn store(&mut self, address: u64, bytes: u8, value: u64) -> Result<(), FaultKind> {

@@ -16,9 +16,10 @@ use tsify::{Ts, Tsify};
 use wasm_bindgen::prelude::*;
 
 const SLICE_MILLISECONDS: f64 = 12.0;
-/// The clock is read after this many instructions. It is small enough for the serial ALU.
+/// The clock is first read after this many instructions. It is small enough for the serial ALU.
 const FUEL: u64 = 50_000;
-/// The fuel doubles, up to this, for as long as it is spent in no time.
+/// The fuel doubles, up to this, for as long as it is spent in no time. The end of each lot is
+/// interpreted, so few large lots are quicker.
 const MOST_FUEL: u64 = 4_000_000;
 
 #[wasm_bindgen]
@@ -119,6 +120,7 @@ pub struct Session {
     driver: Driver,
     boundary: Boundary,
     typed: Vec<Typed>,
+    fuel: u64,
     /// The machine is stopped once it has run this many instructions.
     pub(super) step_limit: u64,
 }
@@ -136,7 +138,7 @@ impl Session {
         } else {
             Driver::Free(Box::new(machine))
         };
-        Session { program, driver, boundary, typed: Vec::new(), step_limit: u64::MAX }
+        Session { program, driver, boundary, typed: Vec::new(), fuel: FUEL, step_limit: u64::MAX }
     }
 
     fn machine(&mut self) -> &mut Machine {
@@ -240,16 +242,20 @@ impl Session {
 #[wasm_bindgen]
 impl Session {
     pub fn advance(&mut self) -> Answer<Update> {
-        let (start, mut fuel) = (milliseconds(), FUEL);
+        let start = milliseconds();
         loop {
-            let (before, steps) = (milliseconds(), self.machine().steps());
+            let (before, steps, fuel) = (milliseconds(), self.machine().steps(), self.fuel);
             let (progress, now) = (self.resume(fuel), milliseconds());
             let waits_to_print =
                 matches!(&self.driver, Driver::Free(it) if it.steps() < steps + fuel);
+            self.fuel = match now - before {
+                _ if progress != Progress::Running => FUEL,
+                ..2.0 if !waits_to_print => MOST_FUEL.min(fuel * 2),
+                SLICE_MILLISECONDS.. => FUEL.max(fuel / 2),
+                _ => fuel,
+            };
             if progress != Progress::Running || waits_to_print || now - start > SLICE_MILLISECONDS {
                 return answer(self.update(progress));
-            } else if now - before < 1.0 {
-                fuel = MOST_FUEL.min(fuel * 2);
             }
         }
     }

@@ -69,7 +69,8 @@ fn invariant_work_leaves_the_loop() {
 
 #[test]
 fn a_load_is_hoisted_only_from_inside_its_object() {
-    for (length, index, is_hoisted) in [(1, 1, false), (2, 1, true), (50, 49, true), (50, -1, false)]
+    for (length, index, is_hoisted) in
+        [(1, 1, false), (2, 1, true), (50, 49, true), (50, -1, false)]
     {
         let source = format!(
             "long table[{length}]; long f(int n, int k) {{ long s = 0; while (n--) if (n == k) s += table[{index}]; return s; }}"

@@ -85,6 +85,25 @@ fn compiled_programs_agree_at_random_stops() {
 }
 
 #[wasm_bindgen_test]
+fn unusual_ways_between_functions_are_translated_too() {
+    let isa = Rc::new(Isa::standard());
+    for (what, callee) in [
+        ("a jump through a register", "MOV R3, g\nJUMP R3\ng: ADD64 R2, R2, R1\nRET"),
+        ("a return to a handler", "MOV RA, .Lhandler\nRET"),
+        ("a store to a port", "MOV R3, 14\nSTORE64 block, R3\nREQUEST block\nRET"),
+    ] {
+        let source = format!(
+            ".data\nblock: DQ 0, 0, 1, 1\n.text\nagain: ADD64 R1, R1, 1\nCALL f\nJUMP again
+            .Lhandler: ADD64 R4, R4, R1\nSTORE64 -8[SP], R4\nBNE64 R1, 0, again\nEXIT 0\nf: {callee}"
+        );
+        let [mut plain, mut fast] = pair(&isa, assembled(&isa, &source), 0x1_0000, false);
+        assert_eq!(run_to(&mut fast, 5_000_000), run_to(&mut plain, 5_000_000), "{what}");
+        assert_same_state(&plain, &fast, what);
+        assert!(fast.translated_steps() > 4_600_000, "{what}: {}", fast.translated_steps());
+    }
+}
+
+#[wasm_bindgen_test]
 fn hot_code_faults_as_the_interpreter_does() {
     let isa = Rc::new(Isa::standard());
     let warm_up = "MOV R2, 0\nMOV R9, 300000\nagain: SUB32 R9, R9, 1\nADD64 R1, R1, 3";

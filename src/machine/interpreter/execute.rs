@@ -105,7 +105,7 @@ impl Interpreter {
                 }
             }
             (fuel, current) = (fuel - block.steps, next);
-            block.entries += 1;
+            block.runs += 1;
             for op in &all_ops[block.first_op as usize..] {
                 macro_rules! slot {
                     ($field:ident) => {

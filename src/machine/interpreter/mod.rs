@@ -24,12 +24,22 @@ pub(super) enum Stop {
     Translated,
 }
 
+/// A way into translated code: an index in the function table, and where in that function to start.
+#[derive(Clone, Copy)]
+pub(super) struct Entry {
+    pub function: u32,
+    pub label: u32,
+}
+
+#[derive(Default)]
 pub(super) struct Block {
     pub address: u64,
     /// How many instructions it has.
     pub steps: u32,
-    /// How many times it was entered.
-    pub entries: u64,
+    /// How many times it was entered, and how many of those were straight from translated code.
+    pub runs: u64,
+    pub arrivals: u64,
+    pub entry: Option<Entry>,
     first_op: u32,
     /// The address of its last instruction.
     pub last: u64,
@@ -91,7 +101,7 @@ impl Interpreter {
     /// Decodes the block at an address, unless its first instruction is one for the stepper.
     fn build(&mut self, code: &mut Code, address: u64) -> Option<&mut Block> {
         let first_op = self.ops.len() as u32;
-        let mut block = Block { address, steps: 0, entries: 0, first_op, last: address, toll: 0 };
+        let mut block = Block { address, first_op, last: address, ..Block::default() };
         let mut next = Some(address);
         while let Some(address) = next
             && block.steps < MAX_BLOCK_STEPS
@@ -111,19 +121,27 @@ impl Interpreter {
         self.blocks.last_mut()
     }
 
-    /// Makes the interpreter yield when it reaches an address.
-    pub fn mark_translated(&mut self, code: &mut Code, address: u64) {
-        let block = match code.offset(address).map_or(0, |offset| self.index[offset]) {
+    /// The block that starts at an address, decoded now if need be.
+    pub fn block_at(&mut self, code: &mut Code, address: u64) -> Option<&mut Block> {
+        match self.index[code.offset(address)?] {
             0 => self.build(code, address),
             number => self.blocks.get_mut(number as usize - 1),
-        };
-        if let Some(block) = block {
-            block.toll = u32::MAX;
         }
     }
 
-    pub fn unmark_translated(&mut self) {
-        self.blocks.iter_mut().for_each(|block| block.toll = block.steps);
+    pub fn entry_at(&self, code: &Code, address: u64) -> Option<Entry> {
+        self.blocks[self.index[code.offset(address)?].checked_sub(1)? as usize].entry
+    }
+
+    /// Makes the interpreter yield when it reaches an address. An earlier entry there is kept.
+    pub fn add_entry(&mut self, code: &mut Code, address: u64, entry: Entry) {
+        if let Some(block) = self.block_at(code, address) {
+            (block.entry, block.toll) = (block.entry.or(Some(entry)), u32::MAX);
+        }
+    }
+
+    pub fn remove_entries(&mut self) {
+        self.blocks.iter_mut().for_each(|block| (block.entry, block.toll) = (None, block.steps));
     }
 
     /// Drops every block, but not what it counted.
@@ -149,7 +167,7 @@ impl Interpreter {
             for address in
                 std::iter::successors(Some(block.address), following).take(block.steps as usize)
             {
-                *totals.entry(address).or_default() += block.entries as i64;
+                *totals.entry(address).or_default() += block.runs as i64;
             }
         }
         Some(totals)

@@ -152,6 +152,10 @@ pub(super) fn log10(x: f64) -> f64 {
 }
 
 pub(super) fn pow(x: f64, y: f64) -> f64 {
+    // The commonest power, and one that a product rounds correctly.
+    if y == 2.0 {
+        return x * x;
+    }
     if is_moderate(x.abs()) && y.abs() < 1e15 && (x > 0.0 || y == y.trunc()) {
         let exponent = wide_log(x.abs()).scaled(y);
         if exponent.0.abs() < 650.0 {

@@ -9,7 +9,7 @@
 //! its frame, so deep recursion runs out of fuel long before wasm runs out of stack.
 
 use super::graph::{Graph, Node};
-use super::module::{GUEST_FUNCTION, PORT_FUNCTION, Target};
+use super::module::{GUEST_FUNCTION, Target};
 use super::nesting::{Item, Nesting};
 use super::registers::{FUEL, LABEL, SCRATCH_INDEX, SCRATCH_WORD, State, Writer, at};
 use super::residents;
@@ -35,14 +35,8 @@ pub(super) fn translate(graph: &Graph, target: &Target) -> Translation {
     for (position, &node) in nesting.order.iter().enumerate() {
         positions[node] = position;
     }
-    let ops = || {
-        graph
-            .nodes
-            .iter()
-            .flat_map(|node| &node.instructions)
-            .flat_map(|instruction| &instruction.ops)
-    };
-    let slots_used = ops().fold(0, |slots, op| slots | op.read()).count_ones();
+    let ops = graph.instructions().flat_map(|instruction| &instruction.ops);
+    let slots_used = ops.fold(0, |slots, op| slots | op.read()).count_ones();
     let mut layout = Layout {
         graph,
         nesting: &nesting,
@@ -185,13 +179,7 @@ impl<'a> Layout<'a> {
     /// The first node of a sequence is a loop's header or the function's start, so fuel is checked there.
     fn write_node(&mut self, position: usize, is_first: bool) {
         let node = self.node(position);
-        let calls = || {
-            self.graph
-                .nodes
-                .iter()
-                .flat_map(|node| &node.instructions)
-                .any(|it| it.callee().is_some())
-        };
+        let calls = || self.graph.instructions().any(|it| it.callee().is_some());
         if is_first && (self.nesting.is_entry[self.nesting.order[position]] || calls()) {
             self.writer.wasm().local_get(FUEL).i64_const(0).i64_lt_s();
             self.leave_if(node.address());
@@ -206,8 +194,8 @@ impl<'a> Layout<'a> {
                 self.branch(taken, likely, |writer| _ = writer.binary(op, left, right));
                 self.jump(next, true);
             }
-            (Some(&MicroOp::Jump { target: target @ Value::Slot(_) }), [_, ..])
-                if last.callee().is_none() =>
+            (Some(&MicroOp::Jump { target: target @ Value::Slot(_) }), _)
+                if last.callee().is_none() && !last.is_return() =>
             {
                 self.computed_jump(target, &node.targets);
             }
@@ -243,15 +231,7 @@ impl<'a> Layout<'a> {
         }
         writer.state.checkpoint.get_or_insert((instruction.address, 0));
         if uses_port {
-            let (machine, serve_port) = (writer.target.machine, writer.target.serve_port);
-            writer.wasm().i32_const(0).i32_load(at(machine)).i32_const(instruction.address as i32);
-            writer.wasm().i32_const(serve_port as i32).call_indirect(0, PORT_FUNCTION);
-            writer.give_up_if();
-            instruction
-                .ops
-                .iter()
-                .filter_map(|op| op.written())
-                .for_each(|slot| writer.state.forget(1 << slot));
+            writer.use_port(instruction);
         } else {
             instruction.ops.iter().for_each(|&op| writer.operation(op));
         }
@@ -278,9 +258,7 @@ impl<'a> Layout<'a> {
         if installed != 0 {
             writer.wasm().i32_const(installed as i32).local_set(SCRATCH_INDEX);
         } else if direct.is_none() {
-            writer.word(callee).i64_const(text.start as i64).i64_sub().local_tee(SCRATCH_WORD);
-            writer.wasm().i64_const((text.end - text.start) as i64).i64_ge_u();
-            writer.give_up_if();
+            writer.check_target(callee);
             let table = at(target.installed.as_ptr().expose_provenance());
             writer
                 .wasm()
@@ -349,7 +327,7 @@ impl<'a> Layout<'a> {
     }
 
     fn jump(&mut self, address: u64, ends_node: bool) {
-        let Some((scope, label)) = self.route(address) else { return self.writer.leave(address) };
+        let Some((scope, label)) = self.route(address) else { return self.leave(address) };
         self.prepare(scope);
         if let Some(label) = label {
             self.writer.wasm().i32_const(label as i32).local_set(LABEL);
@@ -400,15 +378,26 @@ impl<'a> Layout<'a> {
         }
     }
 
+    /// Goes to an address outside the graph. Error paths are many, so they take the shorter way out.
+    fn leave(&mut self, address: u64) {
+        let state = self.writer.state.clone();
+        if !self.graph.doomed.contains(&address) {
+            self.writer.save();
+        }
+        self.writer.leave(address);
+        self.writer.state = state;
+    }
+
     fn leave_if(&mut self, address: u64) {
         self.writer.if_unlikely();
-        self.writer.leave(address);
+        self.leave(address);
         self.writer.wasm().end();
     }
 
     /// A table with a row for each instruction from the first target to the last. `targets` is sorted.
     fn computed_jump(&mut self, target: Value, targets: &[u64]) {
-        let (first, count) = (targets[0], targets.len() as u32);
+        let Some(&first) = targets.first() else { return self.writer.leave_through(target) };
+        let count = targets.len() as u32;
         let shift = targets.iter().fold(8, |bits, target| bits | (target - first)).trailing_zeros();
         let mut rows = Vec::new();
         for (target, depth) in targets.iter().zip(1..) {
@@ -429,8 +418,8 @@ impl<'a> Layout<'a> {
         wasm.i64_const(rows.len() as i64).i64_ge_u().br_if(0);
         wasm.local_get(SCRATCH_WORD).i32_wrap_i64().br_table(rows, 0).end();
         self.scopes.pop();
-        self.writer.leave(0);
         let state = self.writer.state.clone();
+        self.writer.leave_through(target);
         for &target in targets {
             self.scopes.pop();
             self.writer.wasm().end();

@@ -41,6 +41,8 @@ pub(super) struct Graph {
     /// The root is first.
     pub nodes: Vec<Node>,
     pub by_address: FxHashMap<u64, NodeId>,
+    /// The addresses that were left out for being on a path to a trap.
+    pub doomed: FxHashSet<u64>,
 }
 
 impl Graph {
@@ -50,14 +52,15 @@ impl Graph {
         code: &mut Code,
         root: u64,
         executed: &FxHashSet<u64>,
-        hands_over: &dyn Fn(u64) -> bool,
+        hands_over: &dyn Fn(&Code, u64) -> bool,
     ) -> Option<Graph> {
         let (found, leaders) = (FxHashMap::default(), vec![root]);
         let mut search =
             Search { code, hands_over, found, leaders, traps: Vec::new(), table_span: 0 };
         search.explore();
-        let whole = search.cut(&FxHashSet::default());
-        let graph = search.cut(&whole.doomed(&search.traps, executed));
+        let whole = search.cut(FxHashSet::default());
+        let doomed = whole.paths_to(&search.traps, executed);
+        let graph = if doomed.is_empty() { whole } else { search.cut(doomed) };
         (!graph.nodes.is_empty()).then_some(graph)
     }
 
@@ -65,12 +68,20 @@ impl Graph {
         self.nodes[0].address()
     }
 
+    pub fn instructions(&self) -> impl Iterator<Item = &Rc<Instruction>> {
+        self.nodes.iter().flat_map(|node| &node.instructions)
+    }
+
+    pub fn addresses(&self) -> impl Iterator<Item = u64> {
+        self.instructions().map(|instruction| instruction.address)
+    }
+
     pub fn steps(&self) -> usize {
         self.nodes.iter().map(|node| node.instructions.len()).sum()
     }
 
     /// The addresses of the nodes from which every path soon reaches one of the traps, unless they have run.
-    fn doomed(&self, traps: &[u64], executed: &FxHashSet<u64>) -> FxHashSet<u64> {
+    fn paths_to(&self, traps: &[u64], executed: &FxHashSet<u64>) -> FxHashSet<u64> {
         let mut doomed: FxHashSet<u64> = traps.iter().copied().collect();
         let mut suspects: Vec<NodeId> = (0..self.nodes.len()).collect();
         while let Some(suspect) = suspects.pop() {
@@ -88,7 +99,7 @@ impl Graph {
 
 struct Search<'a> {
     code: &'a mut Code,
-    hands_over: &'a dyn Fn(u64) -> bool,
+    hands_over: &'a dyn Fn(&Code, u64) -> bool,
     found: FxHashMap<u64, (Rc<Instruction>, Targets)>,
     /// The addresses that start a node. Some appear more than once.
     leaders: Vec<u64>,
@@ -122,7 +133,7 @@ impl Search<'_> {
         if self.found.contains_key(&address)
             || self.found.len() >= MAX_STEPS
             || self.code.breakpoints.contains(&address)
-            || (self.hands_over)(address)
+            || (self.hands_over)(self.code, address)
         {
             return None;
         }
@@ -142,7 +153,7 @@ impl Search<'_> {
                 smallvec![target, instruction.next]
             }
             Some(&MicroOp::Jump { target: Value::Constant(target) }) => smallvec![target],
-            Some(MicroOp::Jump { .. }) => self.table(address)?,
+            Some(MicroOp::Jump { .. }) => self.table(address).unwrap_or_default(),
             _ => return None,
         };
         // The interpreter explains a jump out of the code, so it must be the one to make it.
@@ -173,14 +184,14 @@ impl Search<'_> {
     }
 
     /// Cuts the instructions into nodes, leaving out those at the given addresses.
-    fn cut(&self, left_out: &FxHashSet<u64>) -> Graph {
+    fn cut(&self, doomed: FxHashSet<u64>) -> Graph {
         let leaders: FxHashSet<u64> = self.leaders.iter().copied().collect();
-        let mut graph = Graph { nodes: Vec::new(), by_address: FxHashMap::default() };
+        let mut graph = Graph { nodes: Vec::new(), by_address: FxHashMap::default(), doomed };
         let node_at = |graph: &mut Graph, address: u64| {
             if let Some(&id) = graph.by_address.get(&address) {
                 return Some(id);
             }
-            let mut last = self.found.get(&address).filter(|_| !left_out.contains(&address))?;
+            let mut last = self.found.get(&address).filter(|_| !graph.doomed.contains(&address))?;
             let mut instructions = vec![last.0.clone()];
             while last.0.falls_through()
                 && !leaders.contains(&last.0.next)

@@ -5,8 +5,10 @@
 //! other slots of a frame, then need none. A check may fail for an access that is in fact allowed; the
 //! interpreter has the last word.
 
+use super::module::{PORT_FUNCTION, STORE_FUNCTION, Target};
 use super::registers::{Type, Window, Writer, at};
-use crate::isa::semantics::{Address, Slot, Value, Width, slot};
+use crate::isa::semantics::{Address, MicroOp, Slot, Value, Width, slot};
+use crate::machine::code::Instruction;
 use crate::machine::memory::{PAGE_BITS, SLACK};
 use wasm_encoder::MemArg;
 
@@ -42,6 +44,22 @@ impl Writer<'_> {
             self.sum(to.base, to.offset.wrapping_sub(self.target.layout.text.start));
             self.wasm().i32_const(PAGE_BITS as i32).i32_shr_u().i32_const(1).i32_store8(at(dirty));
         }
+    }
+
+    /// Has MiniOS serve an instruction that names a port. The registers must have been saved.
+    pub fn use_port(&mut self, instruction: &Instruction) {
+        let Target { machine, store_to_port, serve_port, .. } = *self.target;
+        self.wasm().i32_const(0).i32_load(at(machine));
+        if let [MicroOp::Store { to, from }] = instruction.ops[..] {
+            self.wasm().i32_const(to.offset as i32).i32_const(to.bytes.into());
+            self.word(from).i32_const(store_to_port as i32).call_indirect(0, STORE_FUNCTION);
+        } else {
+            self.wasm().i32_const(instruction.address as i32);
+            self.wasm().i32_const(serve_port as i32).call_indirect(0, PORT_FUNCTION);
+        }
+        self.give_up_if();
+        let written = instruction.ops.iter().filter_map(|op| op.written());
+        written.for_each(|slot| self.state.forget(1 << slot));
     }
 
     /// The windows that `to` has once it is set to `from + amount`.

@@ -1,8 +1,8 @@
 //! The translator turns hot guest functions into wasm functions, which the host's engine compiles.
 //!
 //! The interpreter counts how often each block runs. Every so often the functions that have grown hot
-//! are found ([`graph`]), their loops are nested ([`nesting`]), and they are written out as one module
-//! ([`module`]) that shares our memory. Guest calls become wasm calls.
+//! are chosen ([`heat`]), their code is found ([`graph`]), their loops are nested ([`nesting`]), and they
+//! are written out as one module ([`module`]) that shares our memory. Guest calls become wasm calls.
 //!
 //! Translated code never faults. When it meets anything unusual it returns through all its callers,
 //! with the registers exact, and the interpreter carries on until it reaches the start of a translated
@@ -12,6 +12,7 @@
 mod arithmetic;
 mod control;
 mod graph;
+mod heat;
 mod memory_access;
 mod module;
 mod nesting;
@@ -19,20 +20,14 @@ mod registers;
 mod residents;
 
 use super::Machine;
-use super::interpreter::Stop;
-use crate::isa::semantics::{Value, slot};
+use super::interpreter::{Entry, Stop};
+use crate::isa::semantics::slot;
 use graph::Graph;
 use module::Target;
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashSet;
 
 /// How many steps are interpreted before hot code is first looked for, and between later looks.
 const PATIENCE: u64 = 100_000;
-/// A function is hot once it has run this many steps, plus some for each byte of its code.
-const HOT_STEPS: u64 = 500;
-const HOT_STEPS_PER_BYTE: u64 = 1;
-/// A *stray* is a block that is still interpreted after its function has been translated, such as an
-/// exception handler. It is translated on its own once it has run this many times.
-const HOT_STRAY_ENTRIES: u64 = 2_000;
 /// The most fuel for one entry. It also bounds the wasm stack: see [`control`].
 const SLICE: u64 = 1 << 20;
 /// With less fuel than this, entering translated code is not worth it.
@@ -69,8 +64,6 @@ struct Context {
 struct Translations {
     /// For each byte of the text, the table index of the function that starts there, or 0.
     functions: Vec<u32>,
-    /// The function and label for each address at which the interpreter can hand over.
-    entries: FxHashMap<u64, (u32, u32)>,
     /// The addresses from which a graph has been built.
     roots: FxHashSet<u64>,
     /// The most steps that can run between two checks of the fuel.
@@ -118,29 +111,53 @@ impl Translator {
     }
 }
 
-/// Translated code calls this for an instruction that uses a port. It returns 1 if it was not run.
+/// Translated code calls this to store to a port. It returns 1 if that has to wait for the stepper.
+unsafe extern "C" fn store_to_port(
+    machine: *mut Machine,
+    port: u32,
+    bytes: u32,
+    value: u64,
+) -> u32 {
+    // SAFETY: `enter` lent the machine for as long as translated code runs.
+    let machine = unsafe { &mut *machine };
+    let must_drain = machine.must_drain();
+    let Machine { os, memory, world, .. } = machine;
+    (must_drain || os.store(port.into(), bytes as u8, value, memory, world, None).is_err()).into()
+}
+
+/// The same for any other instruction that uses a port.
 unsafe extern "C" fn serve_port(machine: *mut Machine, address: u32) -> u32 {
-    // SAFETY: `run_translated` lent the machine for as long as translated code runs.
+    // SAFETY: as above.
     let machine = unsafe { &mut *machine };
     machine.cpu.pc = address.into();
     (!machine.step_in_passing()).into()
 }
 
 impl Machine {
-    /// Enters translated code at `pc`, and returns before step `end`.
+    /// Runs translated code for as long as there is some at `pc`, and returns before step `end`.
     pub(super) fn run_translated(&mut self, end: u64) -> Stop {
+        self.forget_translations_if_moved();
+        while let Some(block) = self.interpreter.block_at(&mut self.code, self.cpu.pc) {
+            let Some(entry) = block.entry else {
+                block.arrivals += 1;
+                break;
+            };
+            if self.enter(entry, end - self.cpu.steps) == 0 {
+                break;
+            }
+        }
+        Stop::Interpreter
+    }
+
+    /// Calls one translated function, and returns how many steps it took.
+    fn enter(&mut self, entry: Entry, steps_left: u64) -> u64 {
         let (steps, layout) = (self.cpu.steps, &self.memory.layout);
         let Some(translator) =
-            self.translator.as_mut().filter(|it| it.is_worth_entering(end - steps))
+            self.translator.as_mut().filter(|it| it.is_worth_entering(steps_left))
         else {
-            return Stop::Interpreter;
+            return 0;
         };
-        if translator.done.memory != self.memory.bytes.as_ptr().addr() {
-            self.forget_translations();
-            return Stop::Interpreter;
-        }
-        let (index, label) = translator.done.entries[&self.cpu.pc];
-        let fuel = (end - steps - translator.done.margin).min(SLICE) as i64;
+        let fuel = (steps_left - translator.done.margin).min(SLICE) as i64;
         translator.context.read_limit = layout.heap.end - layout.text.start;
         translator.context.write_limit = layout.heap.end - layout.stack.start;
         let context = &raw mut translator.context;
@@ -148,7 +165,7 @@ impl Machine {
         // the context and checked ranges of guest memory, none of which has moved since it was made.
         let result = unsafe {
             (*context).machine = self;
-            std::mem::transmute::<usize, Function>(index as usize)(fuel, label)
+            std::mem::transmute::<usize, Function>(entry.function as usize)(fuel, entry.label)
         };
 
         let fuel_left = i64::from(result as i32);
@@ -158,10 +175,18 @@ impl Machine {
             0 => self.cpu.slots[usize::from(slot::RA)],
             pc_plus_one => pc_plus_one as u64 - 1,
         };
-        let Some(translator) = &mut self.translator else { return Stop::Interpreter };
-        translator.steps += used;
-        let can_go_on = used > 0 && translator.done.entries.contains_key(&self.cpu.pc);
-        if can_go_on { Stop::Translated } else { Stop::Interpreter }
+        if let Some(translator) = &mut self.translator {
+            translator.steps += used;
+        }
+        used
+    }
+
+    /// Translated code holds the address of guest memory.
+    fn forget_translations_if_moved(&mut self) {
+        let memory = self.memory.bytes.as_ptr().addr();
+        if self.translator.as_ref().is_some_and(|translator| translator.done.memory != memory) {
+            self.forget_translations();
+        }
     }
 
     pub(super) fn forget_translations(&mut self) {
@@ -169,79 +194,26 @@ impl Machine {
             translator.engine.clear();
             (translator.done, translator.interpreted, translator.patience) =
                 (Translations::default(), 0, PATIENCE);
-            self.interpreter.unmark_translated();
+            self.interpreter.remove_entries();
         }
     }
 
     pub(super) fn translate_hot_code(&mut self) {
-        let memory = self.memory.bytes.as_mut_ptr().expose_provenance();
-        if self.translator.as_ref().is_some_and(|translator| translator.done.memory != memory) {
-            self.forget_translations();
-        }
+        self.forget_translations_if_moved();
         let Some(mut translator) = self.translator.take() else { return };
-        translator.done.memory = memory;
-        translator.done.functions.resize(self.code.size(), 0);
-        let blocks = self.interpreter.blocks.iter().filter(|block| block.entries > 0);
+        let Machine { interpreter, code, memory, .. } = self;
+        translator.done.memory = memory.bytes.as_mut_ptr().expose_provenance();
+        translator.done.functions.resize(code.size(), 0);
+        let blocks = interpreter.blocks.iter().filter(|block| block.runs > 0);
         let executed = blocks.map(|block| block.last).collect();
-        let mut graphs = Vec::new();
-        for (root, is_stray) in self.hot_roots(&translator.done) {
-            translator.done.roots.insert(root);
-            let entries = &translator.done.entries;
-            let hands_over = |address| is_stray && entries.contains_key(&address);
-            graphs.extend(Graph::discover(&mut self.code, root, &executed, &hands_over));
-        }
+        let graphs = heat::hot_graphs(interpreter, code, &mut translator.done, &executed);
         translator.interpreted = 0;
         translator.patience =
-            if graphs.is_empty() { (2 * translator.patience).min(16 * PATIENCE) } else { PATIENCE };
+            if graphs.is_empty() { (2 * translator.patience).min(4 * PATIENCE) } else { PATIENCE };
         if !graphs.is_empty() {
             self.install(&graphs, executed, &mut translator);
         }
         self.translator = Some(translator);
-    }
-
-    /// Where to translate from: the start of each newly hot function, and the hottest stray of any
-    /// other. The flag tells the strays.
-    fn hot_roots(&mut self, done: &Translations) -> Vec<(u64, bool)> {
-        let (code, blocks) = (&self.code, &mut self.interpreter.blocks);
-        let callees =
-            blocks.iter().filter_map(|block| match code.decoded(block.last)?.callee()? {
-                Value::Constant(address) => code.offset(address).map(|_| address),
-                Value::Slot(_) => None,
-            });
-        let named = code.binary.functions.iter().map(|function| function.range.start);
-        let bounds = named.chain([0, code.binary.entry, code.size() as u32]);
-        let mut starts: Vec<u64> =
-            bounds.map(|offset| code.start + u64::from(offset)).chain(callees).collect();
-        starts.sort_unstable();
-        starts.dedup();
-
-        // For each function, its steps, and the steps and address of its busiest block.
-        let mut heat = vec![(0, (0, 0)); starts.len()];
-        let function_of = |address| starts.partition_point(|&start| start <= address) - 1;
-        for block in blocks.iter() {
-            let (total, busiest) = &mut heat[function_of(block.address)];
-            *total += block.entries * u64::from(block.steps);
-            if !done.entries.contains_key(&block.address) && !done.roots.contains(&block.address) {
-                // Among blocks that run equally often, the others are likely to follow the first.
-                *busiest = (block.entries, !block.address).max(*busiest);
-            }
-        }
-        let mut roots = Vec::new();
-        for (range, (total, (entries, stray))) in starts.windows(2).zip(&mut heat) {
-            let is_new = !done.roots.contains(&range[0]);
-            if is_new && *total >= HOT_STEPS + HOT_STEPS_PER_BYTE * (range[1] - range[0]) {
-                roots.push((range[0], false));
-            } else if !is_new && *entries >= HOT_STRAY_ENTRIES {
-                roots.push((!*stray, true));
-            } else {
-                *total = 0;
-            }
-        }
-        // What is about to be translated starts counting afresh.
-        for block in blocks.iter_mut().filter(|block| heat[function_of(block.address)].0 > 0) {
-            block.entries = block.entries.min(1);
-        }
-        roots
     }
 
     fn install(&mut self, graphs: &[Graph], executed: FxHashSet<u64>, translator: &mut Translator) {
@@ -258,18 +230,18 @@ impl Machine {
             read_limit: (&raw const context.read_limit).expose_provenance(),
             write_limit: (&raw const context.write_limit).expose_provenance(),
             serve_port: (serve_port as *const ()).expose_provenance(),
+            store_to_port: (store_to_port as *const ()).expose_provenance(),
             installed: &done.functions,
             in_module: graphs.iter().map(Graph::root).zip(0..).collect(),
             executed,
         };
         let (module, labels) = module::write(graphs, &target);
         let Some(first) = engine.install(&module, graphs.len() as u32) else { return };
-        for ((graph, labels), index) in graphs.iter().zip(labels).zip(first..) {
-            done.functions[(graph.root() - self.code.start) as usize] = index;
+        for ((graph, labels), function) in graphs.iter().zip(labels).zip(first..) {
+            done.functions[(graph.root() - self.code.start) as usize] = function;
             done.margin = done.margin.max(2 * graph.steps() as u64);
             for (address, label) in labels {
-                done.entries.entry(address).or_insert((index, label));
-                self.interpreter.mark_translated(&mut self.code, address);
+                self.interpreter.add_entry(&mut self.code, address, Entry { function, label });
             }
         }
     }

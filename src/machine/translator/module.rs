@@ -11,9 +11,10 @@ use wasm_encoder::{
     ImportSection, MemoryType, Module, NameMap, NameSection, RefType, TableType, TypeSection,
 };
 
-/// The module's two function types, by index.
+/// The module's function types, by index.
 pub(super) const GUEST_FUNCTION: u32 = 0;
 pub(super) const PORT_FUNCTION: u32 = 1;
+pub(super) const STORE_FUNCTION: u32 = 2;
 
 /// The machine that the code is for. Each `usize` is an address in our own memory.
 pub(super) struct Target<'a> {
@@ -27,8 +28,9 @@ pub(super) struct Target<'a> {
     pub machine: usize,
     pub read_limit: usize,
     pub write_limit: usize,
-    /// An index in our function table.
+    /// Indices in our function table.
     pub serve_port: usize,
+    pub store_to_port: usize,
     /// For each byte of the text, the table index of an earlier or later translation, or 0.
     pub installed: &'a [u32],
     /// The index in this module of the function at each guest address.
@@ -42,6 +44,7 @@ pub(super) fn write(graphs: &[Graph], target: &Target) -> (Vec<u8>, Vec<Vec<(u64
     let mut types = TypeSection::new();
     types.ty().function([I64, I32], [I64]);
     types.ty().function([I32, I32], [I32]);
+    types.ty().function([I32, I32, I32, I64], [I32]);
 
     let mut imports = ImportSection::new();
     let memory = MemoryType {

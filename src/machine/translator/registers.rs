@@ -265,6 +265,22 @@ impl<'a> Writer<'a> {
         self.fuel_less(self.state.debt - steps_since + ((address as i64 + 1) << 32)).return_();
     }
 
+    /// Gives up unless an address is in the text, and leaves its offset there in [`SCRATCH_WORD`].
+    pub fn check_target(&mut self, address: Value) {
+        let text = &self.target.layout.text;
+        self.word(address).i64_const(text.start as i64).i64_sub().local_tee(SCRATCH_WORD);
+        self.wasm().i64_const((text.end - text.start) as i64).i64_ge_u();
+        self.give_up_if();
+    }
+
+    /// Completes a computed jump, and returns to the controller at its target.
+    pub fn leave_through(&mut self, target: Value) {
+        self.check_target(target);
+        self.save();
+        self.fuel_less(self.state.debt + (1 << 32));
+        self.word(target).i64_const(32).i64_shl().i64_sub().return_();
+    }
+
     /// Tells the engine whether the next instruction, which is a branch, is likely to be taken.
     pub fn hint(&mut self, likely: Option<bool>) -> InstructionSink<'_> {
         let branch_func_offset = self.code.len() as u32;
