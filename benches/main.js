@@ -81,7 +81,7 @@ const isHello = (/** @type {Program} */ program) => program.name.startsWith("hel
 
 /**
  * The median time of the rounds. Each must print what is expected.
- * @template {{ ms: number, output: string }} Result
+ * @template {{ ms: number, againMs?: number, output: string }} Result
  * @param {Pick<Program, "name" | "expected">} program
  * @param {() => Promise<Result>} action
  */
@@ -92,15 +92,30 @@ async function measure({ name, expected }, action) {
   while (results.length < Number(settings.rounds)) results.push(await action());
   const wrong = results.find(({ output }) => output !== expected);
   if (wrong) fail(`${name} printed:\n${wrong.output}\ninstead of:\n${expected}`);
-  return { ...first, ms: median(results.map(({ ms }) => ms)) };
+  const againMs = median(results.map(({ againMs }) => againMs ?? Number.NaN));
+  return { ...first, ms: median(results.map(({ ms }) => ms)), againMs };
 }
 
 /** @type {(program: Program, language: "c" | "python", optimize: boolean) => ReturnType<typeof call<"landingpad">>} */
 const ours = (program, language, optimize) =>
   measure(program, () => call("landingpad", { source: program.source, language, optimize }));
 
+/** @param {number[]} ratios */
+const meanAndWorst = (ratios) =>
+  `${times(geometricMean(ratios))}, worst ${times(Math.min(...ratios))}`;
+
+/** @type {(measure: string, ratios: number[], mean: number, worst: number) => void} */
+function reportRatios(measure, ratios, mean, worst) {
+  const met = geometricMean(ratios) >= mean && Math.min(...ratios) >= worst;
+  report(measure, `${mean}×, none under ${worst}×`, meanAndWorst(ratios), met);
+}
+
+/** @param {number[]} ratios */
+const reportSecondRuns = (ratios) =>
+  summary.push(["The same, run again in the same tab", "None", meanAndWorst(ratios), ""]);
+
 async function python() {
-  const [rows, optimised, plain] = [[], [], []];
+  const [rows, optimised, plain, again] = [[], [], [], []];
   for (const program of programs(".py")) {
     const peer = await measure(program, () => call("pyodide", program.source));
     const [fast, slow] = [
@@ -108,52 +123,55 @@ async function python() {
       await ours(program, "python", false),
     ];
     const [ratio, plainRatio] = [peer.ms / fast.ms, peer.ms / slow.ms];
-    const figures = [
-      whole(peer.ms),
-      whole(fast.ms),
-      times(ratio),
-      whole(slow.ms),
-      times(plainRatio),
-    ];
-    rows.push([program.name, ...figures, whole(fast.steps / 1e6)]);
+    const againRatio = peer.againMs / fast.againMs;
+    rows.push([
+      program.name,
+      ...[whole(peer.ms), whole(fast.ms), times(ratio), times(againRatio)],
+      ...[whole(slow.ms), times(plainRatio), whole(fast.steps / 1e6)],
+    ]);
     if (isHello(program)) continue;
     optimised.push(ratio);
     plain.push(plainRatio);
+    again.push(againRatio);
   }
   table(
     "Python, in ms",
-    ["Program", "Pyodide", "-O1", "Ratio", "-O0", "Ratio", "Million steps"],
+    ["Program", "Pyodide", "-O1", "Ratio", "Run again", "-O0", "Ratio", "Million steps"],
     rows,
   );
-  const [mean, worst] = [geometricMean(optimised), Math.min(...optimised)];
-  const found = `${times(mean)}, worst ${times(worst)}`;
-  report("Python against Pyodide", "5×, none under 2×", found, mean >= 5 && worst >= 2);
-  report("The same at `-O0`", "1×", times(geometricMean(plain)), geometricMean(plain) >= 1);
+  reportRatios("Python against Pyodide", optimised, 5, 2);
+  reportSecondRuns(again);
+  report("Python at `-O0`", "1×", times(geometricMean(plain)), geometricMean(plain) >= 1);
 }
 
 async function c() {
-  const [rows, ratios] = [[], []];
+  const [rows, ratios, again] = [[], [], []];
   for (const program of programs(".c")) {
-    const peer = async (/** @type {string} */ level) =>
-      (await measure(program, () => call("clang", { source: program.source, level }))).ms;
+    const peer = (/** @type {string} */ level) =>
+      measure(program, () => call("clang", { source: program.source, level }));
     const [quick, thorough, own] = [
       await peer("-O0"),
       await peer("-O2"),
       await ours(program, "c", true),
     ];
-    const ratio = Math.min(quick, thorough) / own.ms;
-    const figures = [whole(quick), whole(thorough), whole(own.ms), times(ratio)];
-    rows.push([program.name, ...figures, whole(own.steps / 1e6)]);
-    if (!isHello(program)) ratios.push(ratio);
+    const ratio = Math.min(quick.ms, thorough.ms) / own.ms;
+    const againRatio = Math.min(quick.againMs, thorough.againMs) / own.againMs;
+    rows.push([
+      program.name,
+      ...[quick.ms, thorough.ms, own.ms].map(whole),
+      ...[times(ratio), times(againRatio), whole(own.steps / 1e6)],
+    ]);
+    if (isHello(program)) continue;
+    ratios.push(ratio);
+    again.push(againRatio);
   }
   table(
     "C, in ms",
-    ["Program", "clang -O0", "clang -O2", "Landingpad", "Ratio", "Million steps"],
+    ["Program", "clang -O0", "clang -O2", "Landingpad", "Ratio", "Run again", "Million steps"],
     rows,
   );
-  const [mean, worst] = [geometricMean(ratios), Math.min(...ratios)];
-  const found = `${times(mean)}, worst ${times(worst)}`;
-  report("C against clang in wasm", "2×, none under 0.5×", found, mean >= 2 && worst >= 0.5);
+  reportRatios("C against clang in wasm", ratios, 2, 0.5);
+  reportSecondRuns(again);
 }
 
 async function simulator() {
@@ -210,10 +228,13 @@ async function edit() {
 async function page() {
   const [hello] = programs("hello.py");
   if (!hello) return;
-  const peer = await call("pyodide", hello.source);
-  const { ms, gzippedBytes, memoryBytes } = await visit(hello.source, hello.expected);
-  const ratio = peer.sincePageStart / ms;
-  const found = `${times(ratio)}: ${whole(ms)} ms against ${whole(peer.sincePageStart)}`;
+  const peer = await measure(hello, () => call("pyodidePage", hello.source));
+  const { ms, gzippedBytes, memoryBytes } = await measure(hello, async () => ({
+    ...(await visit(hello.source, hello.expected)),
+    output: hello.expected,
+  }));
+  const ratio = peer.ms / ms;
+  const found = `${times(ratio)}: ${whole(ms)} ms against ${whole(peer.ms)}`;
   report("Cold page to first output, against Pyodide", "5×", found, ratio >= 5);
   report(
     "Download before first output",

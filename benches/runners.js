@@ -1,6 +1,7 @@
 // What runs inside the browser. Each function is called once, in a tab of its own.
 
 const PEERS = "./node_modules";
+const SETTLING_MILLISECONDS = 500;
 
 /** With `--cpu-time`, the tab is given a clock that counts only its own thread's work. */
 const now = Reflect.get(globalThis, "threadTime") ?? (() => performance.now());
@@ -15,6 +16,19 @@ async function timed(action) {
   return { value, ms: (await now()) - start };
 }
 
+/**
+ * Times a program's first run in this tab, and then its second.
+ * @template {{ output: string }} Result
+ * @param {() => Promise<Result>} action
+ */
+async function timedTwice(action) {
+  // The browser is still busy with the new tab, and with compiling what was loaded.
+  await new Promise((resolve) => setTimeout(resolve, SETTLING_MILLISECONDS));
+  const [first, second] = [await timed(action), await timed(action)];
+  if (first.value.output !== second.value.output) throw new Error("two runs printed differently");
+  return { ...first.value, ms: first.ms, againMs: second.ms };
+}
+
 /** @typedef {{ source: string, language: "c" | "python" | "asm", optimize: boolean }} Job */
 
 /** @param {Job} job */
@@ -22,8 +36,10 @@ export async function landingpad({ source, ...options }) {
   const { run } = await import("../pkg/index.js");
   // Loading is not timed, for us or the peers. Like Pyodide's, ours includes Python's runtime.
   await (options.language === "python" ? run("", options) : run("EXIT 0", { language: "asm" }));
-  const { value, ms } = await timed(() => run(source, options));
-  return { ms, output: value.stdout + value.stderr, steps: value.steps };
+  return timedTwice(async () => {
+    const { stdout, stderr, steps } = await run(source, options);
+    return { output: stdout + stderr, steps };
+  });
 }
 
 /**
@@ -89,15 +105,32 @@ export async function views({ sources, ...options }) {
   return { times, bytes: memory.buffer.byteLength - bytesBefore };
 }
 
-/** @param {string} source */
-export async function pyodide(source) {
+async function loadPython() {
   let output = "";
   const { loadPyodide } = await import(`${PEERS}/pyodide/pyodide.mjs`);
   const python = await loadPyodide({
     stdout: (/** @type {string} */ line) => (output += `${line}\n`),
   });
-  const { ms } = await timed(() => python.runPython(source));
-  return { ms, output, sincePageStart: performance.now() };
+  return async (/** @type {string} */ source) => {
+    output = "";
+    python.runPython(source);
+    return { output };
+  };
+}
+
+/** @param {string} source */
+export async function pyodide(source) {
+  const run = await loadPython();
+  return timedTwice(() => run(source));
+}
+
+/**
+ * The time from opening the tab until a program has run.
+ * @param {string} source
+ */
+export async function pyodidePage(source) {
+  const { output } = await (await loadPython())(source);
+  return { output, ms: performance.now() };
 }
 
 /** @param {{ source: string, level: string }} job */
@@ -107,18 +140,18 @@ export async function clang({ source, level }) {
   const quiet = { stdout() {}, fetchProgress() {} };
   await runClang(["clang", "--version"], {}, quiet);
 
-  let output = "";
-  const console = ConsoleStdout.lineBuffered(
-    (/** @type {string} */ line) => (output += `${line}\n`),
-  );
-  const wasi = new WASI([], [], [console, console, console], { debug: false });
-  const { ms } = await timed(async () => {
+  return timedTwice(async () => {
+    let output = "";
+    const console = ConsoleStdout.lineBuffered(
+      (/** @type {string} */ line) => (output += `${line}\n`),
+    );
+    const wasi = new WASI([], [], [console, console, console], { debug: false });
     const command = ["clang", "-std=c99", level, "main.c", "-o", "main.wasm"];
     const files = await runClang(command, { "main.c": source }, quiet);
     const imports = { wasi_snapshot_preview1: wasi.wasiImport };
     wasi.start((await WebAssembly.instantiate(files["main.wasm"], imports)).instance);
+    return { output };
   });
-  return { ms, output };
 }
 
 /**
