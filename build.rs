@@ -33,7 +33,7 @@ use isa::Isa;
 use library_sources::{Part, expect_built, generated, library_module};
 use runtime::Library;
 use std::path::PathBuf;
-use toolchain::{Object, Source, assemble};
+use toolchain::{Object, Source, archive, assemble};
 
 fn main() {
     println!("cargo::rerun-if-changed=src/runtime");
@@ -51,11 +51,10 @@ fn main() {
 
 fn contents(part: Part) -> Vec<u8> {
     let sources: Vec<_> = part.library().sources().collect();
-    let bytes = match part {
-        Part::Objects(library, scheme) => postcard::to_stdvec(&objects(library, &sources, scheme)),
-        Part::Sources(_) => postcard::to_stdvec(&sources),
-    };
-    bytes.expect("objects and texts are plain data")
+    match part {
+        Part::Objects(library, scheme) => archive::pack(objects(library, &sources, scheme)),
+        Part::Sources(_) => postcard::to_stdvec(&sources).expect("texts are plain data"),
+    }
 }
 
 /// A library's objects for the virtual CPU: one for its C, and one for each assembly file.

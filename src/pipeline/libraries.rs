@@ -8,10 +8,9 @@ use super::{Compiler, Extent, Language, Project};
 use crate::diagnostics::{Diagnostic, Files};
 use crate::ir::{Module, Scheme};
 use crate::runtime::Library;
-use crate::toolchain::Object;
+use crate::toolchain::{Object, archive};
 use include_dir::{Dir, include_dir};
 use rustc_hash::FxHashMap;
-use serde::Deserialize;
 use std::cell::OnceCell;
 
 static EMBEDDED: Dir = include_dir!("$OUT_DIR/embedded");
@@ -70,7 +69,7 @@ impl Libraries {
     pub fn objects(&self, library: Library, scheme: Scheme) -> Result<&[Object], Diagnostic> {
         let cell = &self.objects[scheme as usize][library as usize];
         let objects = if cell.get().is_none() {
-            self.read(Part::objects(library, scheme))?
+            self.read(Part::objects(library, scheme), archive::unpack)?
         } else {
             Vec::new()
         };
@@ -79,13 +78,17 @@ impl Libraries {
 
     /// A library's IR, compiled now. Only printing a whole program needs it.
     pub fn module(&self, library: Library, scheme: Scheme) -> Result<Module, Diagnostic> {
-        let sources: Vec<(&str, &str)> = self.read(Part::Sources(library))?;
+        let sources: Vec<(&str, &str)> =
+            self.read(Part::Sources(library), |bytes| postcard::from_bytes(bytes).ok())?;
         Ok(library_module(&sources, scheme, &mut Files::default()))
     }
 
-    fn read<'a, T: Deserialize<'a>>(&'a self, part: Part) -> Result<T, Diagnostic> {
-        let contents = self.bytes(part).and_then(|bytes| postcard::from_bytes(bytes).ok());
-        contents.ok_or_else(|| {
+    fn read<'a, T>(
+        &'a self,
+        part: Part,
+        decode: fn(&'a [u8]) -> Option<T>,
+    ) -> Result<T, Diagnostic> {
+        self.bytes(part).and_then(decode).ok_or_else(|| {
             Diagnostic::error(format!("the runtime's file {} could not be loaded", part.name()))
         })
     }

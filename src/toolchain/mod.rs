@@ -4,6 +4,7 @@
 //! [`workshop`] shows how they did it. `docs/assembly.md` describes the language, and
 //! `docs/formats.md` the files.
 
+pub mod archive;
 mod assembler;
 mod binary;
 mod container;
