@@ -24,7 +24,7 @@ mod views;
 
 pub use preprocess::{include_path, quoted_includes};
 
-use crate::diagnostics::{Diagnostic, FileId, Files, has_errors, limits};
+use crate::diagnostics::{Diagnostic, FileId, Files, has_errors, keep_within_limit, sort_by_place};
 use crate::exceptions::Scheme;
 use crate::ir;
 use crate::views::Inspection;
@@ -65,9 +65,8 @@ pub fn compile(
     views::fill(inspection, &tokens, &ast, files, names);
     let program = check::check(&ast, *options, files, names, inspection, later);
 
-    found.sort_by_key(|diagnostic| !diagnostic.is_error());
-    found.truncate(limits::DIAGNOSTICS);
-    found.sort_by_key(Diagnostic::span);
+    keep_within_limit(&mut found);
+    sort_by_place(&mut found);
     if has_errors(&found) {
         match other_languages::recognise(files, root, names) {
             Some(other_language) => diagnostics.push(other_language),

@@ -73,7 +73,7 @@ impl Items {
 
 /// Rust's shortest form changes to an exponent where Python's does, but spells it differently.
 fn float_text(number: f64) -> String {
-    let text = format!("{number:?}").to_lowercase();
+    let text = format!("{number:?}").to_ascii_lowercase();
     match text.split_once('e').map(|(digits, exponent)| (digits, exponent.parse::<i32>())) {
         Some((digits, Ok(exponent))) => format!("{digits}e{exponent:+03}"),
         _ => text,

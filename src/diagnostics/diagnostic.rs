@@ -1,6 +1,6 @@
 //! A message for the user: a title, labelled places, a hint, and perhaps an edit that mends it.
 
-use super::Span;
+use super::{Span, limits};
 use serde::Serialize;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
@@ -87,6 +87,23 @@ impl Diagnostic {
     pub fn is_error(&self) -> bool {
         self.severity == Severity::Error
     }
+}
+
+/// Puts messages in the order of their places. Each call of a sort is 2 KB of the page's
+/// download, so the stages share this one.
+pub fn sort_by_place(diagnostics: &mut [Diagnostic]) {
+    diagnostics.sort_by_key(|it| (it.span().file, it.span().start));
+}
+
+/// Removes the messages past the limit, and counts them. Errors are the last to go, so that
+/// warnings cannot crowd out the reason for a failure.
+pub fn keep_within_limit(diagnostics: &mut Vec<Diagnostic>) -> usize {
+    if diagnostics.len() <= limits::DIAGNOSTICS {
+        return 0;
+    }
+    let others: Vec<_> = diagnostics.extract_if(.., |it| !it.is_error()).collect();
+    diagnostics.extend(others);
+    diagnostics.split_off(limits::DIAGNOSTICS).len()
 }
 
 pub fn has_errors(diagnostics: &[Diagnostic]) -> bool {

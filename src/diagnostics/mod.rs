@@ -8,7 +8,9 @@ mod report;
 mod span;
 mod suggestions;
 
-pub use diagnostic::{Diagnostic, Edit, Fix, Label, Severity, has_errors};
+pub use diagnostic::{
+    Diagnostic, Edit, Fix, Label, Severity, has_errors, keep_within_limit, sort_by_place,
+};
 pub use files::{FileId, Files, Position, SourceFile};
 pub use render::{printable, render};
 pub use report::{Report, ReportLabel};

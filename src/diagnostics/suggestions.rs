@@ -9,12 +9,12 @@ pub fn closest_name<'a>(
 ) -> Option<&'a str> {
     const LONGEST_COMPARED: usize = 64;
     let allowed = name.len().div_ceil(4);
-    let lower = name.to_lowercase();
+    let lower = name.to_ascii_lowercase();
     candidates
         .into_iter()
         .filter(|&other| other != name && other.len().abs_diff(name.len()) <= allowed)
         .filter(|other| other.len() <= LONGEST_COMPARED)
-        .map(|other| (strsim::osa_distance(&lower, &other.to_lowercase()), other))
+        .map(|other| (strsim::osa_distance(&lower, &other.to_ascii_lowercase()), other))
         .filter(|&(distance, _)| distance <= allowed && distance < name.len())
         .min()
         .map(|(_, other)| other)
@@ -64,6 +64,6 @@ pub fn stray_character(character: char, span: Span) -> Diagnostic {
     };
     Diagnostic::error(format!("unexpected {name} ({code})"))
         .label(span, "word processors, slides and web pages put this in pasted code")
-        .hint(action.to_lowercase())
+        .hint(action.to_ascii_lowercase())
         .fix(action, span, plain)
 }

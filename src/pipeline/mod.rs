@@ -23,7 +23,7 @@ pub use stats::{Share, Stats};
 pub use view::{PassView, View, Views};
 
 use crate::codegen::{vcpu, x86};
-use crate::diagnostics::{Diagnostic, FileId, has_errors, limits};
+use crate::diagnostics::{Diagnostic, FileId, has_errors, keep_within_limit};
 use crate::ir::{self, Module, Scheme};
 use crate::isa::Isa;
 use crate::python;
@@ -48,10 +48,8 @@ pub struct Outcome<T> {
 
 impl<T> Outcome<T> {
     fn new(value: T, mut diagnostics: Vec<Diagnostic>) -> Self {
-        if diagnostics.len() > limits::DIAGNOSTICS {
-            // Errors first, so that warnings cannot crowd out the reason for a failure.
-            diagnostics.sort_by_key(|diagnostic| !diagnostic.is_error());
-            let hidden = diagnostics.split_off(limits::DIAGNOSTICS).len();
+        let hidden = keep_within_limit(&mut diagnostics);
+        if hidden > 0 {
             diagnostics.push(Diagnostic::note(format!("{hidden} more messages are not shown")));
         }
         Outcome { value, diagnostics }

@@ -10,7 +10,7 @@ mod views;
 
 pub use lower::runtime_signatures;
 
-use crate::diagnostics::{Diagnostic, FileId, Files, Span, has_errors};
+use crate::diagnostics::{Diagnostic, FileId, Files, Span, has_errors, sort_by_place};
 use crate::exceptions::Scheme;
 use crate::ir;
 use crate::views::Inspection;
@@ -33,7 +33,7 @@ pub fn compile(
 ) -> Option<ir::Module> {
     let mut found = Vec::new();
     let module = stages(files, root, options, inspection, &mut found);
-    found.sort_by_key(|diagnostic| diagnostic.span().start);
+    sort_by_place(&mut found);
     diagnostics.append(&mut found);
     module
 }

@@ -59,6 +59,14 @@ pub fn encode(project: &Project) -> Result<String, LinkError> {
 
 /// The project in a link's fragment.
 pub fn decode(fragment: &str) -> Result<Project, LinkError> {
+    decode_with(fragment, |json| serde_json::from_str(json).ok())
+}
+
+/// The same, for a host that has a JSON parser of its own.
+pub fn decode_with(
+    fragment: &str,
+    parse: fn(&str) -> Option<Project>,
+) -> Result<Project, LinkError> {
     let (version, payload) = split(fragment).ok_or(LinkError::Damaged)?;
     if version != VERSION {
         return Err(LinkError::UnknownVersion(version));
@@ -73,7 +81,7 @@ pub fn decode(fragment: &str) -> Result<Project, LinkError> {
                 _ => LinkError::Damaged,
             },
         )?;
-    serde_json::from_slice(&json).ok().filter(Project::is_whole).ok_or(LinkError::Damaged)
+    str::from_utf8(&json).ok().and_then(parse).filter(Project::is_whole).ok_or(LinkError::Damaged)
 }
 
 fn split(fragment: &str) -> Option<(u32, &str)> {

@@ -3,8 +3,8 @@
 
 use crate::ir::Scheme;
 use crate::pipeline::Language;
+use rustc_hash::FxHashSet;
 use serde::{Deserialize, Serialize};
-use std::collections::BTreeSet;
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
@@ -41,7 +41,7 @@ pub struct ProjectFile {
 }
 
 /// What a pane shows.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
 #[serde(rename_all = "lowercase")]
 pub enum PipelineStage {
@@ -62,11 +62,13 @@ pub enum PipelineStage {
 impl Project {
     /// Whether the page can show it. Only a link that was made by hand can fail this.
     pub(super) fn is_whole(&self) -> bool {
-        const MOST_PANES: usize = 2;
-        let names: BTreeSet<&str> = self.files.iter().map(|file| file.name.as_str()).collect();
+        let names: FxHashSet<&str> = self.files.iter().map(|file| file.name.as_str()).collect();
         (self.active_file as usize) < self.files.len()
             && names.len() == self.files.len()
-            && (1..=MOST_PANES).contains(&self.panes.len())
-            && BTreeSet::from_iter(&self.panes).len() == self.panes.len()
+            && match self.panes[..] {
+                [_] => true,
+                [first, second] => first != second,
+                _ => false,
+            }
     }
 }

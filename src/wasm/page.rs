@@ -12,6 +12,7 @@ use crate::pipeline::{self, Extent, Language, Program, Purpose, Stats, View};
 use crate::share::{self, Project};
 use crate::toolchain::workshop::{self, LineView, LinkView};
 use crate::toolchain::{Source, help_for};
+use js_sys::JSON;
 use serde::Serialize;
 use tsify::{Ts, Tsify};
 use wasm_bindgen::prelude::*;
@@ -199,5 +200,7 @@ pub fn encode_link(project: Ts<Project>) -> Result<String, JsValue> {
 /// Throws a sentence for the user if the link does not open.
 #[wasm_bindgen(js_name = decodeLink)]
 pub fn decode_link(fragment: &str) -> Result<Ts<Project>, JsValue> {
-    Ok(answer(share::decode(fragment).map_err(|error| error.to_string())?)?)
+    // JavaScript's parser costs no download.
+    let parse = |json: &str| Ts::<Project>::new_unchecked(JSON::parse(json).ok()?).to_rust().ok();
+    Ok(answer(share::decode_with(fragment, parse).map_err(|error| error.to_string())?)?)
 }

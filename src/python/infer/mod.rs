@@ -24,7 +24,7 @@ pub use heap::Type;
 use super::kinds::Kinds;
 use super::symbols::{ScopeId, ScopeKind, Symbols, VariableId, special_name};
 use super::syntax::ast::{Ast, ExprId, ExprKind, FunctionId, Name, Try};
-use crate::diagnostics::Diagnostic;
+use crate::diagnostics::{Diagnostic, sort_by_place};
 use cranelift_entity::SecondaryMap;
 use heap::Heap;
 use rustc_hash::FxHashMap;
@@ -146,7 +146,7 @@ pub fn infer(ast: &Ast, symbols: &Symbols, view: View) -> (Facts, Vec<Diagnostic
             break;
         }
     }
-    inference.diagnostics.sort_by_key(|diagnostic| diagnostic.span().start);
+    sort_by_place(&mut inference.diagnostics);
     (inference.facts, inference.diagnostics)
 }
 

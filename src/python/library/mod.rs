@@ -189,7 +189,8 @@ fn read_table() -> FxHashMap<&'static str, Vec<Builtin>> {
             namesakes[last].overloads.extend(overload);
         };
         let class = |name: &str, base| {
-            let suffix = if name.starts_with(char::is_lowercase) { "_class" } else { "" };
+            let suffix =
+                if name.starts_with(|it: char| it.is_ascii_lowercase()) { "_class" } else { "" };
             Meaning::Class { symbol: format!("py_{name}{suffix}"), base }
         };
         if let Some(heading) = line.strip_prefix('[').and_then(|line| line.strip_suffix(']')) {

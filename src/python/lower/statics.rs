@@ -132,8 +132,11 @@ impl Lowering<'_, '_> {
 
     /// The runtime's class for one built-in type.
     pub fn builtin_class(&mut self, kind: Kinds) -> Symbol {
-        let name =
-            if kind == Kinds::STRING { "str".to_owned() } else { kind.to_string().to_lowercase() };
+        let name = if kind == Kinds::STRING {
+            "str".to_owned()
+        } else {
+            kind.to_string().to_ascii_lowercase()
+        };
         self.module.symbol(&format!("py_{name}_class"))
     }
 

@@ -12,7 +12,7 @@ mod statements;
 mod token;
 mod tree_view;
 
-use crate::diagnostics::{Diagnostic, FileId, Span, has_errors};
+use crate::diagnostics::{Diagnostic, FileId, Span, has_errors, sort_by_place};
 use crate::views::{Inspection, TokenRow};
 use ast::Ast;
 
@@ -36,7 +36,7 @@ pub fn parse(
     if !has_errors(&lexed.diagnostics) {
         lexed.diagnostics.extend(syntax_errors);
     }
-    lexed.diagnostics.sort_by_key(|diagnostic| diagnostic.span().start);
+    sort_by_place(&mut lexed.diagnostics);
     errors::hint_at_other_language(text, &mut lexed.diagnostics);
     diagnostics.append(&mut lexed.diagnostics);
     if let Some(nodes) = &mut inspection.tree {

@@ -23,7 +23,7 @@ pub use source::Source;
 pub(super) use symbols::Symbols;
 
 use super::{Object, Section, Segment};
-use crate::diagnostics::{Diagnostic, Files, Span, limits};
+use crate::diagnostics::{Diagnostic, Files, Span, limits, sort_by_place};
 use crate::isa::{Form, Isa, Piece, leading_word};
 use rustc_hash::FxHashMap;
 use std::borrow::Cow;
@@ -126,7 +126,7 @@ impl<'a> Assembler<'a> {
         if self.errors.is_empty() {
             return Ok(std::mem::take(&mut self.object));
         }
-        self.errors.sort_by_key(Diagnostic::span);
+        sort_by_place(&mut self.errors);
         let errors = self.errors.drain(..).take(limits::DIAGNOSTICS);
         Err(errors.map(|error| self.source.blame(error)).collect())
     }

@@ -3,7 +3,7 @@
 
 use super::resolve::{Resolved, Resolver};
 use super::{Inputs, PerSection, SectionId};
-use crate::diagnostics::{Diagnostic, limits};
+use crate::diagnostics::{Diagnostic, limits, sort_by_place};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 pub(super) fn mark(
@@ -51,6 +51,6 @@ pub(super) fn mark(
             }
         }
     }
-    errors.sort_by_key(Diagnostic::span);
+    sort_by_place(&mut errors);
     if errors.is_empty() { Ok(kept) } else { Err(errors) }
 }
