@@ -41,16 +41,16 @@ function pressRunAtOnce(expected) {
 export async function visit(source, expected) {
   const link = await linkTo(source);
   return inNewTab(async (page) => {
-    /** @type {Promise<Buffer>[]} */
-    const downloads = [];
-    page.context().on("response", (response) => {
-      downloads.push(fetch(response.url()).then(async (it) => gzipSync(await it.arrayBuffer())));
-    });
+    /** @type {string[]} */
+    const fetched = [];
+    page.context().on("response", (response) => fetched.push(response.url()));
     await page.addInitScript(pressRunAtOnce, expected);
     await page.goto(link);
     const shown = await page.waitForFunction(
       () => performance.getEntriesByName("output")[0]?.startTime,
     );
+    // Weighing the files takes processor time, so it waits until the clock has stopped.
+    const downloads = fetched.map(async (url) => gzipSync(await (await fetch(url)).arrayBuffer()));
     const gzippedBytes = Buffer.concat(await Promise.all(downloads)).length;
     return { ms: Number(await shown.jsonValue()), gzippedBytes, memoryBytes: await tabMemory() };
   });
