@@ -3,12 +3,15 @@
 
 import init from "./wasm/landingpad.js";
 
+/** Engines compile a response as it arrives only if it has this type. */
+const AS_WASM = { headers: { "Content-Type": "application/wasm" } };
+
 /** @param {URL} url */
 async function get(url) {
   // Node's fetch does not read files.
   if (url.protocol !== "file:") return fetch(url);
   const bytes = process.getBuiltinModule("fs").readFileSync(url);
-  return new Response(bytes, { headers: { "Content-Type": "application/wasm" } });
+  return new Response(bytes, AS_WASM);
 }
 
 export function loadWasm() {
@@ -18,10 +21,18 @@ export function loadWasm() {
 /** @type {Map<string, Promise<ArrayBuffer>>} */
 const arriving = new Map();
 
+/**
+ * A compressed file, decompressed as it arrives.
+ * @param {URL} url
+ */
+export async function inflate(url) {
+  const { body } = await get(url);
+  return new Response(body?.pipeThrough(new DecompressionStream("deflate")), AS_WASM);
+}
+
 /** @param {string} name */
-async function inflate(name) {
-  const { body } = await get(new URL(`./wasm/${name}.zlib`, import.meta.url));
-  return new Response(body?.pipeThrough(new DecompressionStream("deflate"))).arrayBuffer();
+async function fetchPart(name) {
+  return (await inflate(new URL(`./wasm/${name}.zlib`, import.meta.url))).arrayBuffer();
 }
 
 /**
@@ -30,7 +41,7 @@ async function inflate(name) {
  */
 export async function supplyParts(playground, names) {
   for (const name of names) {
-    const part = arriving.get(name) ?? inflate(name).finally(() => arriving.delete(name));
+    const part = arriving.get(name) ?? fetchPart(name).finally(() => arriving.delete(name));
     arriving.set(name, part);
     playground.supply(name, new Uint8Array(await part));
   }

@@ -14,9 +14,9 @@ import { buildDevelopmentWasm, buildWasm } from "./wasm.js";
 
 const [name = "", ...rest] = process.argv.slice(2);
 
-function build() {
+async function build() {
   installNpmPackages();
-  buildWasm();
+  await buildWasm();
   run("npx", ["vite", "build"]);
 }
 
@@ -39,32 +39,32 @@ function testWasm() {
   });
 }
 
-/** @type {Record<string, () => void>} */
+/** @type {Record<string, () => Promise<void>>} */
 const commands = {
   build,
   wasm: rest.includes("--dev") ? buildDevelopmentWasm : buildWasm,
-  start() {
-    build();
+  async start() {
+    await build();
     run("npx", ["vite", "preview", ...rest]);
   },
-  dev() {
+  async dev() {
     installNpmPackages();
-    buildDevelopmentWasm();
+    await buildDevelopmentWasm();
     run("npx", ["vite", ...rest]);
   },
-  test() {
+  async test() {
     installTestPrograms();
-    build();
+    await build();
     run("cargo", ["test"]);
     testWasm();
     run("node", ["--test", "tests/package/"]);
     run("npx", ["playwright", "test"]);
   },
-  lint() {
+  async lint() {
     installNpmPackages();
     installLinters();
     // The page's types come from the wasm build.
-    buildWasm();
+    await buildWasm();
     run("cargo", ["fmt", "--check"]);
     run("cargo", ["clippy", "--all-targets", "--", "-D", "warnings"]);
     run("cargo", [
@@ -83,4 +83,4 @@ const commands = {
   },
 };
 
-(commands[name] ?? fail(`The commands are: ${Object.keys(commands).join(", ")}.`))();
+await (commands[name] ?? fail(`The commands are: ${Object.keys(commands).join(", ")}.`))();

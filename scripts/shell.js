@@ -44,11 +44,13 @@ export function run(command, args, env = {}) {
  * What a command prints.
  * @param {string} command
  * @param {string[]} args
+ * @param {Record<string, string>} [env]
  */
-export function read(command, args) {
+export function read(command, args, env = {}) {
   const { status, stdout } = spawnSync(command, args, {
     cwd: root,
     encoding: "utf8",
+    env: { ...process.env, ...env },
     stdio: ["inherit", "pipe", "inherit"],
     maxBuffer: Number.POSITIVE_INFINITY,
   });

@@ -2,7 +2,7 @@
 
 import { render } from "preact";
 import { App } from "./app";
-import { followEdits } from "./state/compilation";
+import { compiled, followEdits } from "./state/compilation";
 import { followAddress } from "./state/navigation";
 import { applySettings } from "./state/settings";
 import "./styles/index.css";
@@ -11,4 +11,11 @@ applySettings();
 followAddress().then(() => {
   followEdits();
   render(<App />, document.getElementById("app") as HTMLElement);
+});
+
+// The service worker downloads the whole site, which must not hold up what is needed first.
+const stopWaiting = compiled.subscribe((answer) => {
+  if (!answer) return;
+  stopWaiting();
+  if (import.meta.env.PROD) navigator.serviceWorker?.register("sw.js").catch(console.warn);
 });

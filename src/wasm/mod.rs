@@ -7,6 +7,7 @@ mod boundary;
 pub mod engine;
 mod package;
 mod page;
+mod parts;
 mod session;
 mod views;
 

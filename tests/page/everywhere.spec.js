@@ -1,9 +1,9 @@
 // The page offline, embedded, on a phone, by keyboard, and for assistive technology.
 
-import { readdirSync, readFileSync } from "node:fs";
+import { readFileSync } from "node:fs";
 import { gzipSync } from "node:zlib";
 import AxeBuilder from "@axe-core/playwright";
-import { expect, test } from "./playground.js";
+import { expect, Playground, test } from "./playground.js";
 
 test.describe("with its service worker", () => {
   test.use({ serviceWorkers: "allow" });
@@ -15,23 +15,40 @@ test.describe("with its service worker", () => {
     await app.press("Run");
     await expect(app.printed).toContainText("42");
     await expect(await app.stage("Graph")).toContainText("entry");
+    await app.write("python", "print(6 * 9)");
+    await app.press("Run");
+    await expect(app.printed).toContainText("54");
   });
 });
 
-test("the download before the first output stays under 1.25 MB", async ({ page }) => {
-  const fetched = new Set();
-  page
-    .context()
-    .on("request", (request) => fetched.add(request.url().split("/").at(-1) || "index.html"));
-  await page.goto("");
-  await page.getByRole("button", { name: "Run" }).click();
-  await expect(page.getByLabel("Output")).toContainText("42");
-  const files = readdirSync("dist", { recursive: true }).filter((path) =>
-    fetched.has(path.split("/").at(-1)),
-  );
-  expect(files.join()).toContain(".wasm");
-  const bytes = files.reduce((sum, path) => sum + gzipSync(readFileSync(`dist/${path}`)).length, 0);
-  expect(bytes).toBeLessThan(1_250_000);
+for (const language of ["c", "cmm", "python", "asm"]) {
+  test(`a first visit in ${language} downloads at most 900 KB to run`, async ({ app, browser }) => {
+    await app.language.selectOption(language);
+    const link = await app.share();
+    const context = await browser.newContext();
+    const fetched = [];
+    context.on("request", (request) => fetched.push(new URL(request.url()).pathname));
+    const visit = await new Playground(await context.newPage()).open(link);
+    await visit.press("Run");
+    await expect(visit.status).toContainText("Finished");
+    await context.close();
+
+    expect(fetched.join()).toContain("core-");
+    const files = fetched.map((path) => readFileSync(`.${path.replace(/\/$/, "/index.html")}`));
+    const bytes = files.reduce((sum, file) => sum + gzipSync(file).length, 0);
+    expect(bytes, fetched.join("\n")).toBeLessThan(900_000);
+  });
+}
+
+test("a part that does not arrive is named, and is asked for again", async ({ app, context }) => {
+  await context.route(/\/python-[^/.]*\.zlib/, (route) => route.abort());
+  await app.write("python", "print(6 * 7)");
+  await app.press("Run");
+  await expect(app.status).toContainText('"python" could not be downloaded');
+  await expect(app.source).toHaveText("print(6 * 7)");
+  await context.unrouteAll();
+  await app.press("Run");
+  await expect(app.printed).toContainText("42");
 });
 
 test("the docs' frame embeds a lesson in a course page", async ({ page, baseURL }) => {

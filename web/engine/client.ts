@@ -15,7 +15,8 @@ export type Reply = { id: number; result: unknown } | { id: number; failure: str
 
 const waiting = new Map<number, { resolve(result: unknown): void; reject(error: Error): void }>();
 let lastId = 0;
-let worker: Worker | undefined;
+// The wasm takes longest to load, so the worker starts before the rest of the page does.
+let worker: Worker | undefined = startWorker();
 
 function startWorker(): Worker {
   const started = new Worker(new URL("./worker.ts", import.meta.url), { type: "module" });

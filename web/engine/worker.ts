@@ -2,10 +2,11 @@
 
 import type { Breakpoint, Command, Problem, Project, Session, View } from "#wasm";
 import * as wasm from "#wasm";
-import { loadWasm, supplyParts } from "../../pkg/load.js";
+import { supplyParts } from "../../pkg/load.js";
 import type { Reply, Request } from "./client";
+import { coreIsLoaded, DownloadError, loadParts, partsToCompile } from "./loading";
 
-const loading = loadWasm().then(() => {
+const loading = coreIsLoaded.then(() => {
   playground = new wasm.Playground();
 });
 let playground: wasm.Playground;
@@ -30,9 +31,10 @@ function commandLine({ files, args }: Project): string[] {
   ];
 }
 
-/** Fetches the runtime that a project needs. If that fails, building it says what is missing. */
+/** Fetches what building a project needs. If that fails, building it says what is missing. */
 async function prepared(project: Project, whole = false): Promise<Project> {
-  await supplyParts(playground, playground.partsFor(project, whole)).catch(console.warn);
+  const runtime = supplyParts(playground, playground.partsFor(project, whole)).catch(console.warn);
+  await Promise.all([runtime, loadParts(partsToCompile(project))]);
   return project;
 }
 
@@ -47,9 +49,10 @@ function live(): Session {
 }
 
 const api = {
-  compile(project: Project) {
+  async compile(project: Project) {
     // Python's runtime arrives while the user types, so that Run need not wait for it.
-    if (project.language === "python") setTimeout(prepared, 0, project);
+    if (project.language === "python") prepared(project);
+    await loadParts(partsToCompile(project));
     return playground.compile(project);
   },
   wholeProgram: async (project: Project, view: View) =>
@@ -72,7 +75,7 @@ const api = {
 
   async start(project: Project, debugs: boolean) {
     end();
-    await prepared(project);
+    await Promise.all([prepared(project), loadParts(debugs ? ["debugger"] : [])]);
     return refusable<wasm.Update, Problem[]>(() => {
       session = playground.start(project, commandLine(project), debugs);
       return session.advance();
@@ -100,12 +103,17 @@ async function answer({ id, name, args }: Request): Promise<void> {
     const result = await (api[name] as (...args: unknown[]) => unknown)(...args);
     postMessage({ id, result } satisfies Reply);
   } catch (error) {
-    postMessage({ id, failure: String(error) } satisfies Reply);
+    postMessage({
+      id,
+      failure: error instanceof DownloadError ? error.message : String(error),
+    } satisfies Reply);
   }
 }
 
 // Requests are answered in order, so that Stop cannot overtake the start that it is meant to end.
 let answered = Promise.resolve();
 self.onmessage = ({ data }: MessageEvent<Request>) => {
+  // A front end need not wait for the core before it is downloaded.
+  if (data.name === "compile") loadParts(partsToCompile(data.args[0] as Project));
   answered = answered.then(() => answer(data));
 };

@@ -198,6 +198,7 @@ impl Machine {
         }
     }
 
+    #[inline(never)] // The page downloads what this calls as a part of its own.
     pub(super) fn translate_hot_code(&mut self) {
         self.forget_translations_if_moved();
         let Some(mut translator) = self.translator.take() else { return };
