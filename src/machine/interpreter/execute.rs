@@ -154,6 +154,13 @@ impl Interpreter {
                         branch!(if $op.apply(slot!(left), right!()))
                     };
                 }
+                macro_rules! checked {
+                    ($op:expr, $overflows:expr) => {{
+                        let overflows = $overflows.at(W64).apply(slot!(left), right!());
+                        compute!($op.at(W64));
+                        branch!(if overflows)
+                    }};
+                }
                 match op.kind {
                     Kind::Add32 => compute!(Add.at(W32)),
                     Kind::Add64 => compute!(Add.at(W64)),
@@ -194,7 +201,16 @@ impl Interpreter {
                     Kind::IfGe32 => branch!(Ge.at(W32)),
                     Kind::IfGe64 => branch!(Ge.at(W64)),
                     Kind::IfLtU64 => branch!(LtU.at(W64)),
+                    Kind::IfLeU64 => branch!(LeU.at(W64)),
+                    Kind::IfGtU64 => branch!(GtU.at(W64)),
                     Kind::IfGeU64 => branch!(GeU.at(W64)),
+                    Kind::IfFLt64 => branch!(FLt.at(W64)),
+                    Kind::IfFLe64 => branch!(FLe.at(W64)),
+                    Kind::IfFNotLt64 => branch!(FNotLt.at(W64)),
+                    Kind::IfFNotLe64 => branch!(FNotLe.at(W64)),
+                    Kind::CheckedAdd64 => checked!(Add, AddOverflows),
+                    Kind::CheckedSub64 => checked!(Sub, SubOverflows),
+                    Kind::CheckedMul64 => checked!(Mul, MulOverflows),
                     Kind::Load8 => slot!(to) = or_refuse!(bus.load::<1>(address!())),
                     Kind::Load16 => slot!(to) = or_refuse!(bus.load::<2>(address!())),
                     Kind::Load32 => slot!(to) = or_refuse!(bus.load::<4>(address!())),

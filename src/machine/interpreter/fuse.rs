@@ -16,12 +16,14 @@ pub(super) enum Kind {
     And32, And64, Or32, Or64, Xor32, Xor64, Shl32, Shl64, Shr32, Shr64, Sar32, Sar64,
     FAdd64, FSub64, FMul64, FDiv64, SignExtend32,
     IfEq32, IfEq64, IfNe32, IfNe64, IfLt32, IfLt64, IfLe32, IfLe64, IfGt32, IfGt64, IfGe32, IfGe64,
-    IfLtU64, IfGeU64,
+    IfLtU64, IfLeU64, IfGtU64, IfGeU64, IfFLt64, IfFLe64, IfFNotLt64, IfFNotLe64,
     Load8, Load16, Load32, Load64, LoadSigned8, LoadSigned16, LoadSigned32,
     Store8, Store16, Store32, Store64,
     Binary, Unary, If, Select, Probe, Trap, Jump,
     /// `to = (left << extra) + right`
     Index,
+    /// These compute, and then branch if the result overflowed.
+    CheckedAdd64, CheckedSub64, CheckedMul64,
     /// Sets `RA` to `extra` and jumps.
     Call,
     /// Stores `right` at the address, and `to` in the word above it.
@@ -45,13 +47,22 @@ const COMPUTATIONS: [(Operation, [Kind; 2]); 15] = {
 };
 
 #[rustfmt::skip]
-const BRANCHES: [(Operation, [Kind; 2]); 8] = {
+const BRANCHES: [(Operation, [Kind; 2]); 14] = {
     use Kind::*;
     [
         (Eq, [IfEq32, IfEq64]), (Ne, [IfNe32, IfNe64]), (Lt, [IfLt32, IfLt64]), (Le, [IfLe32, IfLe64]),
-        (Gt, [IfGt32, IfGt64]), (Ge, [IfGe32, IfGe64]), (LtU, [If, IfLtU64]), (GeU, [If, IfGeU64]),
+        (Gt, [IfGt32, IfGt64]), (Ge, [IfGe32, IfGe64]), 
+        (LtU, [If, IfLtU64]), (LeU, [If, IfLeU64]), (GtU, [If, IfGtU64]), (GeU, [If, IfGeU64]),
+        (FLt, [If, IfFLt64]), (FLe, [If, IfFLe64]), (FNotLt, [If, IfFNotLt64]), (FNotLe, [If, IfFNotLe64]),
     ]
 };
+
+/// An operation, its test for overflow, and the kind that does both at 64 bits.
+const CHECKED: [(Operation, Operation, Kind); 3] = [
+    (Add, AddOverflows, Kind::CheckedAdd64),
+    (Sub, SubOverflows, Kind::CheckedSub64),
+    (Mul, MulOverflows, Kind::CheckedMul64),
+];
 
 /// Slots that micro-operations never use, for constants that do not fit elsewhere.
 const SPARE: [Slot; 2] = [slot::COUNT as Slot, slot::COUNT as Slot + 1];
@@ -158,10 +169,40 @@ impl Fuser<'_> {
             ] if from == Slot(kept) && is_pair(low, high) => {
                 (Op { right: second, ..self.access(Kind::LoadPair, first, low) }, 3)
             }
+            _ if let Some(op) = self.checked(rest) => (op, rest.len()),
             _ => (self.single(rest[0]), 1),
         };
         self.ops.push(op);
         count
+    }
+
+    /// Checked arithmetic has two shapes: the test comes first if the result replaces an operand.
+    fn checked(&self, ops: &[MicroOp]) -> Option<Op> {
+        use {MicroOp as M, Value::Constant, Value::Slot};
+        let (test, result, target) = match *ops {
+            [result, M::Branch { op, left, right, target }] => ((op, left, right), result, target),
+            [
+                M::Binary { op, to: flag @ slot::FIRST_TEMPORARY.., left, right },
+                result,
+                M::Branch { op: nonzero, left: tested, right: Constant(0), target },
+            ] if (nonzero, tested) == (Ne.at(W64), Slot(flag)) => {
+                ((op, left, right), result, target)
+            }
+            _ => return None,
+        };
+        let (
+            M::Binary { op, to, left: left @ Slot(first), right },
+            Constant(target @ ..0x8000_0000),
+        ) = (result, target)
+        else {
+            return None;
+        };
+        let reads_result = ops.len() == 2 && [left, right].contains(&Slot(to));
+        let row =
+            CHECKED.iter().find(|row| (op, test) == (row.0.at(W64), (row.1.at(W64), left, right)));
+        let otherwise = self.instruction.next as u32;
+        row.filter(|_| !reads_result)
+            .map(|row| Op { otherwise, ..Op::new(row.2, to, first, right, target) })
     }
 
     fn single(&mut self, op: MicroOp) -> Op {
