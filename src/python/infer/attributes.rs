@@ -145,6 +145,9 @@ impl Inference<'_> {
     ) -> Type {
         self.check_attribute(id, (left, object), name);
         let call = self.arguments(id, written);
+        if let Some(function) = call.callback.filter(|_| object.kinds.may_be(OWN)) {
+            self.escape_function(function);
+        }
         if let Some(method) = self.symbols.method_of_class(self.ast, left, name) {
             return self.call_function(method, &call);
         }

@@ -9,9 +9,9 @@ use crate::python::symbols::Known;
 use crate::python::syntax::ast::{ExprId, ExprKind};
 
 /// A call whose arguments have been matched with an overload's parameters.
-struct Bound<'b> {
-    name: &'b str,
-    call: &'b Call<'b>,
+pub struct Bound<'b> {
+    pub name: &'b str,
+    pub call: &'b Call<'b>,
     overload: &'b Overload,
     sources: Sources,
 }
@@ -28,7 +28,7 @@ impl Bound<'_> {
     }
 
     /// The arguments without keywords, the receiver included.
-    fn positional(&self) -> &[Type] {
+    pub fn positional(&self) -> &[Type] {
         let keywords = self.call.written.iter().filter(|each| each.keyword.is_some()).count();
         &self.call.values[..self.call.values.len() - keywords]
     }
@@ -103,7 +103,11 @@ impl Inference<'_> {
             self.note_exit();
             self.take_state();
         }
-        self.note_callbacks(builtin, &bound);
+        match call.callback {
+            Some(function) if let Some(lazy) = self.call_back(function, &bound) => return lazy,
+            Some(_) => {}
+            None => self.note_callbacks(builtin, &bound),
+        }
         self.builtin_result(&bound)
     }
 

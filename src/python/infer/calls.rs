@@ -20,6 +20,8 @@ pub struct Call<'c> {
     pub values: SmallVec<[Type; 4]>,
     /// Whether this is the only thing that the call can do, so that a mismatch is an error.
     pub is_certain: bool,
+    /// The function that it hands to a built-in, if that has not escaped.
+    pub callback: Option<FunctionId>,
 }
 
 impl Call<'_> {
@@ -40,19 +42,29 @@ impl Call<'_> {
 
 impl Inference<'_> {
     pub fn arguments<'c>(&mut self, id: ExprId, written: &'c [Argument]) -> Call<'c> {
-        let values = written.iter().map(|argument| self.expression(argument.value)).collect();
-        Call { id, written, values, is_certain: true }
+        let callback = self.callback_among(id, written);
+        let walk = |argument: &Argument| match callback {
+            Some((value, function)) if value == argument.value => {
+                self.walk_callback(value, function)
+            }
+            _ => self.expression(argument.value),
+        };
+        let values = written.iter().map(walk).collect();
+        Call { id, written, values, is_certain: true, callback: callback.map(|found| found.1) }
     }
 
-    pub fn define_function(&mut self, id: FunctionId) {
-        let function = &self.ast.functions[id];
-        for (index, parameter) in function.parameters.iter().enumerate() {
+    pub fn pass_defaults(&mut self, id: FunctionId) {
+        for (index, parameter) in self.ast.functions[id].parameters.iter().enumerate() {
             if let Some(default) = parameter.default {
                 let ty = self.expression(default);
                 self.pass_argument(id, index, ty);
             }
         }
-        if function.name.and_then(|name| self.symbols.known(name)).is_none() {
+    }
+
+    pub fn define_function(&mut self, id: FunctionId) {
+        self.pass_defaults(id);
+        if self.ast.functions[id].name.and_then(|name| self.symbols.known(name)).is_none() {
             self.escape_function(id);
         }
         if self.is_excused("TypeError") {
@@ -223,6 +235,13 @@ impl Inference<'_> {
         {
             self.escape_arguments(&call);
             return Type::of(Kinds::INSTANCE);
+        }
+        if self.are_classes_followed && ty.kinds.may_be(Kinds::CLASS) {
+            self.escaped_classes
+                .clone()
+                .into_iter()
+                .for_each(|class| _ = self.construct(class, &call));
+            return self.call_unknown(ty.only(Kinds::ANY - Kinds::CLASS), &call);
         }
         self.call_unknown(ty, &call)
     }

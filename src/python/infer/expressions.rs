@@ -119,6 +119,12 @@ impl Inference<'_> {
     pub fn known_value(&mut self, known: Known) -> Type {
         match known {
             Known::Function(function) => self.escape_function(function),
+            Known::Class(class)
+                if self.are_classes_followed && !self.escaped_classes.contains(&class) =>
+            {
+                self.escaped_classes.push(class);
+                self.has_changed = true;
+            }
             Known::Builtin(builtin) => {
                 let may_call_back =
                     |flow| matches!(flow, Flow::Escapes | Flow::Extreme | Flow::Items);
@@ -237,6 +243,9 @@ impl Inference<'_> {
         );
         if outcome.runs_method {
             [left, right].into_iter().for_each(|operand| self.heap.escape(operand));
+            if left.kinds.is_empty() {
+                return left;
+            }
             let class = left.class.filter(|_| left.kinds == Kinds::INSTANCE);
             let method = class
                 .and_then(|class| self.symbols.operator_method(self.ast, class, operator.method()));

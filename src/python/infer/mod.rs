@@ -10,6 +10,7 @@
 
 mod attributes;
 mod builtins;
+mod callbacks;
 mod calls;
 mod expressions;
 mod guards;
@@ -22,8 +23,8 @@ mod statements;
 pub use heap::Type;
 
 use super::kinds::Kinds;
-use super::symbols::{ScopeId, ScopeKind, Symbols, VariableId, special_name};
-use super::syntax::ast::{Ast, ExprId, ExprKind, FunctionId, Name, Try};
+use super::symbols::{MOST_NAMESAKES, ScopeId, ScopeKind, Symbols, VariableId, special_name};
+use super::syntax::ast::{Ast, ClassId, ExprId, ExprKind, FunctionId, Name, Try};
 use crate::diagnostics::{Diagnostic, sort_by_place};
 use cranelift_entity::SecondaryMap;
 use heap::Heap;
@@ -66,6 +67,8 @@ pub struct Facts {
     /// The names that must be checked for having a value, and their variables.
     pub may_be_unbound: SecondaryMap<ExprId, bool>,
     pub is_checked: SecondaryMap<VariableId, bool>,
+    /// The variables, each seen by one frame only, to whose strings a loop adds.
+    pub is_appended_to: SecondaryMap<VariableId, bool>,
     /// The union of each variable's assignments.
     pub variables: SecondaryMap<VariableId, Type>,
     pub functions: SecondaryMap<FunctionId, Summary>,
@@ -113,6 +116,10 @@ struct Inference<'a> {
     has_given_up: bool,
     /// Some call may construct any class.
     constructs_anything: bool,
+    /// The classes that are used as values, which a call of an unknown class may construct.
+    escaped_classes: Vec<ClassId>,
+    /// If not, there are other ways to get at a class, such as `type(x)`.
+    are_classes_followed: bool,
 }
 
 pub fn infer(ast: &Ast, symbols: &Symbols, view: View) -> (Facts, Vec<Diagnostic>) {
@@ -131,6 +138,11 @@ pub fn infer(ast: &Ast, symbols: &Symbols, view: View) -> (Facts, Vec<Diagnostic
         has_loop_changed: false,
         has_given_up: false,
         constructs_anything: false,
+        escaped_classes: Vec::new(),
+        are_classes_followed: view == View::Precise
+            && ast.classes.len() <= MOST_NAMESAKES
+            && ast.classes.keys().all(|class| symbols.classes[class].is_static)
+            && ["type", "__class__"].iter().all(|name| ast.names.find(name).is_none()),
     };
     ast.functions.keys().for_each(|function| inference.start_summary(function));
     // Arguments flow from callers and results from callees, so the rounds alternate in direction.

@@ -2,7 +2,7 @@
 
 use super::heap::Part;
 use super::state::State;
-use super::{Inference, Loop, Type, rules};
+use super::{Inference, Loop, Type, View, rules};
 use crate::python::kinds::Kinds;
 use crate::python::library;
 use crate::python::symbols::Known;
@@ -190,6 +190,9 @@ impl<'a> Inference<'a> {
 
     fn assignment(&mut self, targets: &[ExprId], value: ExprId) {
         let ty = self.expression(value);
+        if let Some((name, _)) = self.symbols.addition_to_itself(self.ast, targets, value) {
+            self.note_addition(name, ty);
+        }
         match self.ast.pairwise(targets, value) {
             Some((targets, values)) => {
                 targets
@@ -272,7 +275,18 @@ impl<'a> Inference<'a> {
         let operand = self.expression(value);
         let new = self.binary(target, operator, true, (target, old), (value, operand));
         self.facts.types[target] = new;
+        if operator == BinaryOperator::Add {
+            self.note_addition(target, new);
+        }
         self.store(target, (object, key), new);
+    }
+
+    fn note_addition(&mut self, target: ExprId, sum: Type) {
+        let is_wanted = self.view == View::Precise && !self.frame.loops.is_empty();
+        if let Some(variable) = self.symbols.variable(target).filter(|_| is_wanted) {
+            self.facts.is_appended_to[variable] |=
+                sum.kinds == Kinds::STRING && !self.symbols[variable].is_shared;
+        }
     }
 
     fn delete(&mut self, target: ExprId) {

@@ -68,7 +68,28 @@ impl Lowering<'_, '_> {
                 self.arrive(&mut paths, Operand::new(value, Kinds::FLOAT));
             }
         }
+        if operator == Add && self.optimize {
+            self.attempt_joining(&mut paths, is_in_place, [left, right]);
+        }
         self.otherwise(paths, |this| this.runtime(entry, &[left, right]))
+    }
+
+    /// Adds a path for `+` of two strings or two lists, if one operand is sure to be such.
+    fn attempt_joining(&mut self, paths: &mut Paths, is_in_place: bool, operands: [Operand; 2]) {
+        for kind in [Kinds::STRING, Kinds::LIST] {
+            let is_likely = operands.iter().any(|operand| operand.kinds == kind);
+            if is_likely && self.attempt(paths, &operands.map(|operand| (operand, kind))) {
+                let joined = match kind {
+                    Kinds::STRING => self.runtime("string_concat", &operands),
+                    _ if !is_in_place => self.runtime("list_concat", &operands),
+                    _ => {
+                        self.runtime("list_extend", &operands);
+                        operands[0].only(kind)
+                    }
+                };
+                self.arrive(paths, joined);
+            }
+        }
     }
 
     /// The pairs of numbers, one at least a float, that deserve an inline path.

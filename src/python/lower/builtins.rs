@@ -7,7 +7,7 @@ use super::paths::Paths;
 use super::values::Operand;
 use crate::ir::{BinaryOp, Cast, Intrinsic, Predicate, Type, Value};
 use crate::python::kinds::Kinds;
-use crate::python::library::{BUILTINS, Builtin, Overload, Sources};
+use crate::python::library::{BUILTINS, Builtin, Overload, Source, Sources};
 use crate::python::symbols::Known;
 use crate::python::syntax::ast::{ExprId, ExprKind};
 
@@ -22,6 +22,14 @@ impl Lowering<'_, '_> {
         (overload, sources): (&Overload, Sources),
         values: &[Operand],
     ) -> Operand {
+        if let (BUILTINS, "min" | "max", [first, others @ ..]) =
+            (builtin.owner, builtin.name, values)
+            && self.optimize
+            && others.len() > 1
+            && sources[0] == Source::Rest(0, values.len())
+        {
+            return self.extreme_of_several(builtin.name == "min", *first, others);
+        }
         let arguments = self.in_parameter_order(&sources, values, &|this, _| this.absent());
         let is_unproven =
             |(argument, &accepts): (&Operand, _)| !(argument.kinds - accepts).is_empty();
@@ -57,13 +65,31 @@ impl Lowering<'_, '_> {
             }
             _ if !self.optimize => {}
             ("List", "pop", &[list]) => self.inline_pop(paths, list),
+            ("Dict", "get", &[dict, key, ref default @ ..]) if self.may_run_often() => {
+                let default = default.first().copied().unwrap_or_else(|| self.none());
+                self.dict_get(paths, [dict, key, default]);
+            }
+            ("Set", "add", &[set, item]) => {
+                self.find_in_set(set, item, true);
+                let none = self.none();
+                self.arrive(paths, none);
+            }
+            (BUILTINS, "str", &[value]) if value.kinds == Kinds::STRING => {
+                self.arrive(paths, value)
+            }
+            (BUILTINS, "str", &[value]) if value.kinds == Kinds::INT => {
+                let digits = self.runtime("int_to_string", &[value]);
+                self.arrive(paths, digits);
+            }
             ("String", name, &[text]) => self.inline_character_test(paths, name, text),
             (BUILTINS, "abs", &[value]) => self.inline_abs(paths, value),
             (BUILTINS, "min" | "max", &[left, right]) => {
                 self.inline_extreme(paths, builtin.name == "min", left, right)
             }
             (BUILTINS, "int", &[value]) => self.inline_int(paths, value),
-            (BUILTINS, "isinstance", &[value, _]) => self.inline_isinstance(paths, id, value),
+            (BUILTINS, "isinstance", &[value, class]) => {
+                self.inline_isinstance(paths, id, value, class)
+            }
             (BUILTINS, "bool", &[value]) => {
                 let truth = self.truth(value);
                 self.arrive(paths, Operand::new(truth, Kinds::BOOL));
@@ -106,7 +132,10 @@ impl Lowering<'_, '_> {
     }
 
     /// Stays on the path only if a string is one ASCII character, and returns its code.
-    fn require_one_byte(&mut self, paths: &mut Paths, string: Operand) -> Value {
+    pub fn require_one_byte(&mut self, paths: &mut Paths, string: Operand) -> Value {
+        if let Some(&[code]) = self.literal_text(string).as_deref().map(str::as_bytes) {
+            return self.int(Type::I64, code.into());
+        }
         let (string, one) = (self.pointer(string), self.int(Type::I64, 1));
         let size = self.load_field(string, Field::STRING_SIZE);
         self.require_equal(paths, size, one, "is_one_byte");
@@ -180,6 +209,21 @@ impl Lowering<'_, '_> {
         }
     }
 
+    /// `min(a, b, c)` is `min(min(a, b), c)`.
+    fn extreme_of_several(
+        &mut self,
+        is_minimum: bool,
+        first: Operand,
+        others: &[Operand],
+    ) -> Operand {
+        let entry = if is_minimum { "min_of_two" } else { "max_of_two" };
+        others.iter().fold(first, |best, &next| {
+            let mut paths = self.paths(best.kinds | next.kinds);
+            self.inline_extreme(&mut paths, is_minimum, best, next);
+            self.otherwise(paths, |this| this.runtime(entry, &[best, next]))
+        })
+    }
+
     fn inline_int(&mut self, paths: &mut Paths, value: Operand) {
         if self.attempt(paths, &[integers(value)]) {
             let number = self.payload(value);
@@ -192,17 +236,40 @@ impl Lowering<'_, '_> {
             let number = self.cast(Cast::FpToSi, float, Type::I64);
             self.arrive(paths, Operand::new(number, Kinds::INT));
         }
+        if value.kinds == Kinds::STRING && self.may_run_often() {
+            let code = self.require_one_byte(paths, value);
+            let digit = self.plus(code, -i64::from(b'0'));
+            self.require_within(paths, digit, 0..10, "is_digit");
+            self.arrive(paths, Operand::new(digit, Kinds::INT));
+        }
     }
 
     /// For a built-in class that has a tag of its own, `isinstance` tests the tag.
-    fn inline_isinstance(&mut self, paths: &mut Paths, call: ExprId, value: Operand) {
-        if let ExprKind::Call(_, arguments) = &self.ast[call]
-            && let (None, ExprKind::Name(_)) = (arguments[1].keyword, &self.ast[arguments[1].value])
-            && let Some(Known::Builtin(class)) = self.symbols.known(arguments[1].value)
-            && let Some(kind) = class.instance_kinds().filter(|kind| !kind.may_be(Kinds::OBJECT))
-        {
-            let has_tag = self.has_tag(value, kind | Kinds::BOOL.when(kind == Kinds::INT));
-            self.arrive(paths, Operand::new(has_tag, Kinds::BOOL));
+    fn inline_isinstance(
+        &mut self,
+        paths: &mut Paths,
+        call: ExprId,
+        value: Operand,
+        class: Operand,
+    ) {
+        let ExprKind::Call(_, arguments) = &self.ast[call] else { return };
+        let (None, ExprKind::Name(_)) = (arguments[1].keyword, &self.ast[arguments[1].value])
+        else {
+            return;
+        };
+        match self.symbols.known(arguments[1].value) {
+            Some(Known::Builtin(class))
+                if let Some(kind) =
+                    class.instance_kinds().filter(|it| !it.may_be(Kinds::OBJECT)) =>
+            {
+                let has_tag = self.has_tag(value, kind | Kinds::BOOL.when(kind == Kinds::INT));
+                self.arrive(paths, Operand::new(has_tag, Kinds::BOOL));
+            }
+            Some(Known::Class(_)) if self.attempt(paths, &[(value, Kinds::OBJECT)]) => {
+                let derives = self.derives_from(value, class);
+                self.arrive(paths, derives);
+            }
+            _ => {}
         }
     }
 }

@@ -3,8 +3,10 @@
 
 use super::Lowering;
 use super::layouts::{Field, Region};
+use super::paths::Paths;
+use super::runtime::generic_signature;
 use super::values::Operand;
-use crate::ir::Type;
+use crate::ir::{Call, Type, Value};
 use crate::python::kinds::Kinds;
 use crate::python::library::{self, Signature, Source, Sources};
 use crate::python::symbols::Known;
@@ -22,6 +24,11 @@ pub struct Arguments<'c> {
 impl Arguments<'_> {
     fn keyword_count(&self) -> usize {
         self.written.iter().filter(|argument| argument.keyword.is_some()).count()
+    }
+
+    /// Whether there is no keyword and no star.
+    pub fn are_positional(&self) -> bool {
+        self.gathered.is_none() && self.keyword_count() == 0
     }
 
     /// The same arguments, with the receiver known to be of some kind.
@@ -70,8 +77,51 @@ impl Lowering<'_, '_> {
     }
 
     pub fn call_value(&mut self, callee: Operand, arguments: &Arguments) -> Operand {
-        let [array, count, keywords] = self.spread(arguments);
-        self.runtime("call", &[callee, array, count, keywords])
+        let mut paths = self.paths(Kinds::ANY);
+        if self.may_run_often()
+            && arguments.are_positional()
+            && self.attempt(&mut paths, &[(callee, Kinds::FUNCTION)])
+        {
+            let result = self.call_through_object(&mut paths, callee, &arguments.values);
+            self.arrive(&mut paths, result);
+        }
+        self.otherwise(paths, |this| {
+            let [array, count, keywords] = this.spread(arguments);
+            this.runtime("call", &[callee, array, count, keywords])
+        })
+    }
+
+    /// Calls the code of a function object, on the path where it takes the values just as they are.
+    fn call_through_object(
+        &mut self,
+        paths: &mut Paths,
+        callee: Operand,
+        values: &[Operand],
+    ) -> Operand {
+        let (function, count) = (self.pointer(callee), self.int(Type::I64, values.len() as i64));
+        let (signature, null) = (self.load_field(function, Field::FUNCTION_SIGNATURE), self.null());
+        for (object, field, wanted) in [
+            (function, Field::FUNCTION_PARAMETERS, count),
+            (signature, Field::SIGNATURE_POSITIONAL, count),
+            (signature, Field::SIGNATURE_OWNER, null.value),
+        ] {
+            let actual = self.load_field(object, field);
+            self.require_equal(paths, actual, wanted, "takes_them");
+        }
+        self.set_callee(function);
+        let call = Call {
+            callee: self.load_field(function, Field::FUNCTION_CODE),
+            args: self.generic_arguments(values),
+            signature: generic_signature(values.len()).into(),
+        };
+        let result = self.call_with_position(true, |this| this.call(call));
+        Operand::new(self.name(result, "result"), Kinds::ANY)
+    }
+
+    /// A closure finds its cells through `py_callee`.
+    fn set_callee(&mut self, function: Value) {
+        let callee = self.runtime_data("py_callee");
+        self.store_as(Region::Frames.into(), function, callee);
     }
 
     /// One value for each parameter. `default` gives those that have no argument.
@@ -138,8 +188,7 @@ impl Lowering<'_, '_> {
             this.item_at(defaults, Kinds::TUPLE, index)
         };
         let arguments = self.in_parameter_order(sources, values, &default);
-        let callee = self.runtime_data("py_callee");
-        self.store_as(Region::Frames.into(), closure, callee);
+        self.set_callee(closure);
         self.call_directly(function, &arguments)
     }
 

@@ -88,21 +88,44 @@ impl Lowering<'_, '_> {
             (self.facts.functions[function].result.kinds - Kinds::NONE).is_empty()
         };
         let initialiser = self.symbols.initialiser(self.ast, class).filter(returns_none);
-        match self.static_binding(initialiser, 1, written) {
-            Some(binding) if !self.symbols.classes[class].may_be_exception => {
-                let instance =
-                    Operand::new(self.runtime("instance_new", &[object]).value, Kinds::INSTANCE);
-                self.call_static(binding, &arguments.with_receiver(instance).values);
-                instance
-            }
-            _ => self.call_value(object, &arguments),
+        let binding = self.static_binding(initialiser, 1, written);
+        let is_exception = self.symbols.classes[class].may_be_exception;
+        let has_initialiser = self.symbols.has_initialiser(self.ast, class);
+        let is_plain = match is_exception {
+            true => arguments.are_positional() && (binding.is_some() || !has_initialiser),
+            false => binding.is_some() || !has_initialiser && written.is_empty(),
+        };
+        if !is_plain {
+            return self.call_value(object, &arguments);
         }
+        let instance = match is_exception {
+            true => self.new_exception(object, &arguments),
+            false => self.new_instance(object, self.symbols.slots(class).len()),
+        };
+        if let Some(binding) = binding {
+            self.call_static(binding, &arguments.with_receiver(instance).values);
+        }
+        instance
+    }
+
+    /// Whether the class of an object is `class`, or derives from it.
+    pub fn derives_from(&mut self, object: Operand, class: Operand) -> Operand {
+        let actual = Operand::raw(self.class_of(object));
+        self.runtime("is_subclass", &[actual, class])
     }
 
     /// Starts the path on which an object is an instance of its known class.
     fn attempt_instance(&mut self, paths: &mut Paths, object: Operand) -> bool {
         object.kinds & Kinds::OBJECT == Kinds::INSTANCE
             && self.attempt(paths, &[(object, Kinds::INSTANCE)])
+    }
+
+    /// The slot in which an instance of a known class keeps an attribute that no class has.
+    fn fixed_slot(&self, object: Operand, name: Name) -> Option<usize> {
+        let is_only_source = self.optimize
+            && object.kinds & Kinds::OBJECT == Kinds::INSTANCE
+            && !self.symbols.is_class_attribute(name);
+        self.symbols.slot(object.class?, name).filter(|_| is_only_source)
     }
 
     /// Starts the path on which the attribute is in a slot, and returns that slot's address.
@@ -116,8 +139,7 @@ impl Lowering<'_, '_> {
         if !self.optimize || !object.kinds.may_be(Kinds::INSTANCE) {
             return None;
         }
-        if let Some(slot) = object.class.and_then(|class| self.symbols.slot(class, name))
-            && !self.symbols.is_class_attribute(name)
+        if let Some(slot) = self.fixed_slot(object, name)
             && self.attempt_instance(paths, object)
         {
             let instance = self.pointer(object);
@@ -133,26 +155,43 @@ impl Lowering<'_, '_> {
         Some(self.item_address(Type::I8, instance, offset))
     }
 
+    /// Whether the runtime can only raise, once [`Self::attempt_slot`] has failed. Saying so keeps
+    /// a call that may change anything out of the usual path.
+    fn needs_its_slot(&self, object: Operand, name: Name) -> bool {
+        let is_plain = |class| !self.symbols.classes[class].may_be_exception;
+        self.fixed_slot(object, name).is_some()
+            && object.kinds.is(Kinds::INSTANCE | Kinds::NONE)
+            && object.class.is_some_and(is_plain)
+    }
+
     pub fn get_attribute(&mut self, object: Operand, name: Name, result: Kinds) -> Operand {
         self.note_check("the attribute exists");
         let (mut paths, site) = (self.paths(result), self.site(name));
+        let general = |this: &mut Self| this.runtime("get_attribute", &[object, site]);
         if let Some(address) = self.attempt_slot(&mut paths, object, name, site) {
             let value = self.load_value(Region::Attributes, address, "attribute");
             let is_set = self.is_present(value, "is_set");
             self.require(&mut paths, is_set);
+            if self.needs_its_slot(object, name) {
+                self.fail_otherwise(&mut paths, general);
+            }
             self.arrive(&mut paths, value);
         }
-        self.otherwise(paths, |this| this.runtime("get_attribute", &[object, site]))
+        self.otherwise(paths, general)
     }
 
     pub fn set_attribute(&mut self, object: Operand, name: Name, value: Operand) {
         self.note_types(&[object]);
         let (mut paths, site) = (self.raw_paths(Type::Void, Kinds::EMPTY), self.site(name));
+        let general = |this: &mut Self| this.runtime("set_attribute", &[object, site, value]);
         if let Some(address) = self.attempt_slot(&mut paths, object, name, site) {
+            if self.needs_its_slot(object, name) {
+                self.fail_otherwise(&mut paths, general);
+            }
             self.store_value(Region::Attributes, value, address);
             self.arrive(&mut paths, value);
         }
-        self.otherwise(paths, |this| this.runtime("set_attribute", &[object, site, value]));
+        self.otherwise(paths, general);
     }
 
     /// `hasattr(object, "name")` and `getattr(object, "name", default)`.
@@ -236,6 +275,12 @@ impl Lowering<'_, '_> {
                     self.static_binding(symbols.inherited_method(method, name), 1, written)
                 {
                     return self.call_static(binding, &arguments.values);
+                }
+                if symbols.inherits_builtin_initialiser(self.ast, method, name)
+                    && arguments.are_positional()
+                {
+                    let others = self.new_tuple(&arguments.values[1..]);
+                    return self.runtime("inherited_init", &[receiver, others]);
                 }
                 let (class, site, [array, count, keywords]) =
                     (self.load_variable(class), self.site(name), self.spread(&arguments));

@@ -7,7 +7,6 @@
 //! ```
 
 use super::Lowering;
-use super::layouts::Field;
 use super::loops::Cursor;
 use super::values::{Operand, or_any};
 use crate::ir::{Block, Type};
@@ -18,25 +17,7 @@ use crate::python::syntax::ast::{BinaryOperator, Collection, Comprehension, Expr
 /// A longer display is built an item at a time, so that its values need not all wait in the frame.
 const MOST_ITEMS_AT_ONCE: usize = 16;
 
-impl Lowering<'_, '_> {
-    pub fn new_list(&mut self, items: &[Operand]) -> Operand {
-        let length = self.integer(items.len() as i64);
-        let list = self.runtime("list_new", &[length]);
-        if !items.is_empty() {
-            let array = self.load_field(list.value, Field::LIST_ARRAY);
-            self.fill(array, items);
-        }
-        list
-    }
-
-    pub fn new_tuple(&mut self, items: &[Operand]) -> Operand {
-        let length = self.integer(items.len() as i64);
-        let tuple = self.runtime("tuple_new", &[length]);
-        let array = self.field_address(tuple.value, Field::TUPLE_ITEMS);
-        self.fill(array, items);
-        tuple
-    }
-
+impl<'a> Lowering<'a, '_> {
     /// Adds an item to a list, or all the items of `*iterable`.
     pub fn extend(&mut self, list: Operand, item: ExprId, whole: ExprId) {
         let (entry, value) = match self.ast[item] {
@@ -77,11 +58,21 @@ impl Lowering<'_, '_> {
         }
     }
 
+    /// An operand that is only read, for which a list display may as well be a tuple.
+    pub fn read_only(&mut self, id: ExprId) -> Operand {
+        match &self.ast[id] {
+            ExprKind::Display(Collection::List, items) => {
+                self.display(id, Collection::Tuple, items)
+            }
+            _ => self.expression(id),
+        }
+    }
+
     pub fn dict_display(&mut self, id: ExprId, pairs: &[(ExprId, ExprId)]) -> Operand {
         let dict = self.runtime("dict_new", &[]);
         for &(key, value) in pairs {
             let (key, value) = (self.expression(key), self.operand(value, id));
-            self.runtime("dict_set_item", &[dict, key, value]);
+            self.add_to_dict(dict, key, value);
         }
         dict
     }
@@ -102,13 +93,19 @@ impl Lowering<'_, '_> {
             _ => self.new_list(&[]),
         };
         self.for_each_element(id, whole, &mut |this, key, element| match key {
-            Some(key) => _ = this.runtime("dict_set_item", &[result, key, element]),
+            Some(key) => this.add_to_dict(result, key, element),
             None if whole.collection == Collection::Set => {
-                _ = this.runtime("set_add", &[result, element])
+                _ = this.find_in_set(result, element, true)
             }
             None => this.append(result, element),
         });
         result
+    }
+
+    /// Whether the item was a member.
+    pub fn find_in_set(&mut self, set: Operand, item: Operand, is_adding: bool) -> Operand {
+        let is_adding = self.integer(is_adding.into());
+        self.runtime("set_find", &[set, item, is_adding])
     }
 
     fn filter(&mut self, conditions: &[ExprId], rejected: Block) {
@@ -130,7 +127,7 @@ impl Lowering<'_, '_> {
         let mut open = Vec::new();
         for clause in &whole.clauses {
             let cursor = self.cursor(clause.iterable);
-
+            self.open_repetitions += 1;
             let (head, ended) = self.start_loop(&cursor, clause.target, clause.iterable);
             self.filter(&clause.conditions, head);
             open.push((head, ended));
@@ -141,23 +138,45 @@ impl Lowering<'_, '_> {
         for (head, ended) in open.into_iter().rev() {
             self.jump(head);
             self.switch_to(ended);
+            self.open_repetitions -= 1;
         }
     }
 
-    /// `sum`, `any` or `all` of a generator, which makes no collection and may stop early.
-    pub fn reduce(&mut self, call: ExprId, name: &str, generator: ExprId) -> Option<Operand> {
-        let ExprKind::Comprehension(whole) = &self.ast[generator] else { return None };
-        let scope = &self.symbols.scopes[self.symbols.comprehension_scopes[&generator]];
-        if whole.collection != Collection::Generator
-            || matches!(scope.kind, ScopeKind::Generator(_))
-        {
+    /// The generator that an expression is, if it runs in this frame.
+    fn inline_generator(&self, id: ExprId) -> Option<&'a Comprehension> {
+        let ExprKind::Comprehension(whole) = &self.ast[id] else { return None };
+        let scope = &self.symbols.scopes[self.symbols.comprehension_scopes[&id]];
+        let has_frame = matches!(scope.kind, ScopeKind::Generator(_));
+        (whole.collection == Collection::Generator && !has_frame).then_some(whole)
+    }
+
+    /// Hands `consume` each item of such a generator, or of any other iterable.
+    fn for_each_item(&mut self, iterable: ExprId, consume: &mut dyn FnMut(&mut Self, Operand)) {
+        if let Some(whole) = self.inline_generator(iterable) {
+            return self
+                .for_each_element(iterable, whole, &mut |this, _, item| consume(this, item));
+        }
+        let (cursor, head, ended) =
+            (self.cursor(iterable), self.block("for"), self.block("for_end"));
+        self.at_node(iterable).enter(head);
+        let item = self.advance(&cursor, ended);
+        let item = self.whole_item(item);
+        consume(self, item);
+        self.jump(head);
+        self.switch_to(ended);
+    }
+
+    /// `sum`, `any` or `all` of a generator or a dict's view, which makes no collection and may
+    /// stop early.
+    pub fn reduce(&mut self, call: ExprId, name: &str, iterable: ExprId) -> Option<Operand> {
+        if self.inline_generator(iterable).is_none() && self.dict_view(iterable).is_none() {
             return None;
         }
         if name == "sum" {
             let (kinds, zero) = (or_any(self.facts.types[call].kinds), self.integer(0));
             let (slot, zero) = (self.slot(Type::DYNAMIC, "sum.addr"), self.boxed(zero));
             self.store(zero, slot);
-            self.for_each_element(generator, whole, &mut |this, _, element| {
+            self.for_each_item(iterable, &mut |this, element| {
                 let total = Operand::new(this.load(Type::DYNAMIC, slot), kinds);
                 let total = this.arithmetic(BinaryOperator::Add, false, total, element, kinds);
                 let total = this.boxed(total);
@@ -166,7 +185,7 @@ impl Lowering<'_, '_> {
             return Some(Operand::new(self.load(Type::DYNAMIC, slot), kinds));
         }
         let (mut merge, decides) = (self.start_merge("decided", Kinds::BOOL), name == "any");
-        self.for_each_element(generator, whole, &mut |this, _, element| {
+        self.for_each_item(iterable, &mut |this, element| {
             let (truth, answer) = (this.truth(element), this.boolean(decides));
             this.decide(&mut merge, answer, truth, decides);
         });

@@ -2,7 +2,6 @@
 
 use super::Lowering;
 use super::arithmetic::integers;
-use super::layouts::Field;
 use super::values::Operand;
 use crate::ir::{BinaryOp, Block, Predicate, Type, Value};
 use crate::python::kinds::Kinds;
@@ -18,7 +17,10 @@ const ORDERINGS: [(&str, Predicate, Predicate); 6] = [
     ("greater_equal", Predicate::SGe, Predicate::FGe),
 ];
 
-impl Lowering<'_, '_> {
+/// The longest display that `in` compares with inline.
+const MOST_CHOICES: usize = 6;
+
+impl<'a> Lowering<'a, '_> {
     /// Python's `bool(value)`.
     pub fn truth(&mut self, value: Operand) -> Value {
         if value.kinds == Kinds::BOOL {
@@ -54,16 +56,10 @@ impl Lowering<'_, '_> {
 
     /// The right side of a comparison. `x in [1, 2]` need not build its list.
     fn compared(&mut self, comparison: Comparison, operand: ExprId, whole: ExprId) -> Operand {
-        match &self.ast[operand] {
-            ExprKind::Display(Collection::List, items)
-                if matches!(comparison, Comparison::In | Comparison::NotIn) =>
-            {
-                let tuple = self.display(operand, Collection::Tuple, items);
-                self.at_node(whole);
-                tuple
-            }
-            _ => self.operand(operand, whole),
-        }
+        let is_searched = matches!(comparison, Comparison::In | Comparison::NotIn);
+        let value = if is_searched { self.read_only(operand) } else { self.expression(operand) };
+        self.at_node(whole);
+        value
     }
 
     /// `a < b < c` is `a < b and b < c`, with `b` evaluated once.
@@ -130,18 +126,7 @@ impl Lowering<'_, '_> {
         let holds = match comparison {
             Is | IsNot => self.is_identical(left, right),
             Equal | NotEqual if is_plain_none => self.is_identical(left, right),
-            Equal | NotEqual if left.kinds == Kinds::STRING && right.kinds == Kinds::STRING => {
-                self.are_equal_strings(left, right, source)
-            }
-            In | NotIn => {
-                self.note_types(&[right]);
-                let entry = match right.kinds {
-                    Kinds::DICT => "dict_contains",
-                    Kinds::SET => "set_contains",
-                    _ => "contains",
-                };
-                self.runtime(entry, &[right, left]).value
-            }
+            In | NotIn => self.contains((right, source), left),
             _ => return self.ordering(comparison, left, right),
         };
         if matches!(comparison, IsNot | NotEqual | NotIn) { self.negated(holds) } else { holds }
@@ -161,25 +146,56 @@ impl Lowering<'_, '_> {
         self.name(is_same, "is_same")
     }
 
-    fn are_equal_strings(&mut self, left: Operand, right: Operand, source: ExprId) -> Value {
-        let literal = match self.ast[source] {
-            ExprKind::String(text) if self.optimize => self.ast.names[text].as_bytes(),
-            _ => return self.runtime("string_equal", &[left, right]).value,
+    /// `item in container`
+    fn contains(&mut self, (container, source): (Operand, ExprId), item: Operand) -> Value {
+        self.note_types(&[container]);
+        if let Some(choices) = self.few_literals(source, item.kinds) {
+            return self.is_one_of(item, choices);
+        }
+        let mut paths = self.paths(Kinds::BOOL);
+        if container.kinds == Kinds::SET {
+            return self.find_in_set(container, item, false).value;
+        }
+        if self.attempt_dict(&mut paths, container, item) {
+            let holds = self.dict_contains(container, item);
+            self.arrive(&mut paths, Operand::new(holds, Kinds::BOOL));
+        }
+        if self.optimize
+            && container.kinds == Kinds::STRING
+            && self.attempt(&mut paths, &[(item, Kinds::STRING)])
+        {
+            let holds = self.string_contains(container, item);
+            self.arrive(&mut paths, Operand::new(holds, Kinds::BOOL));
+        }
+        let entry = if container.kinds == Kinds::DICT { "dict_contains" } else { "contains" };
+        self.otherwise(paths, |this| this.runtime(entry, &[container, item])).value
+    }
+
+    /// The items of a short tuple or list display, if all are literals of one kind, Int or String.
+    fn few_literals(&self, display: ExprId, kind: Kinds) -> Option<&'a [ExprId]> {
+        let ExprKind::Display(Collection::Tuple | Collection::List, items) = &self.ast[display]
+        else {
+            return None;
         };
-        let string = self.pointer(left);
-        let size = self.load_field(string, Field::STRING_SIZE);
-        let has_size = self.compare_with(Predicate::Eq, size, literal.len() as i64);
-        let Some(&first) = literal.first() else { return has_size };
-        let (mut merge, no) = (self.start_merge("compared", Kinds::BOOL), self.boolean(false));
-        self.decide(&mut merge, no, has_size, false);
-        let is_equal = match literal.len() {
-            1 => {
-                let code = self.first_byte(string);
-                Operand::new(self.compare_with(Predicate::Eq, code, first.into()), Kinds::BOOL)
-            }
-            _ => self.runtime("string_equal", &[left, right]),
+        let is_of_kind = |&item: &ExprId| match self.ast[item] {
+            ExprKind::Int(_) => kind == Kinds::INT,
+            ExprKind::String(_) => kind == Kinds::STRING,
+            _ => false,
         };
-        self.finish_merge(merge, is_equal, "equal").value
+        (self.optimize && items.len() <= MOST_CHOICES && items.iter().all(is_of_kind))
+            .then_some(items)
+    }
+
+    /// `x in (1, 2)` is `x == 1 or x == 2`.
+    fn is_one_of(&mut self, item: Operand, choices: &[ExprId]) -> Value {
+        let (mut merge, yes) = (self.start_merge("searched", Kinds::BOOL), self.boolean(true));
+        for &source in choices {
+            let choice = self.literal(source);
+            let is_equal = self.comparison(Comparison::Equal, item, (choice, source));
+            self.decide(&mut merge, yes, is_equal, true);
+        }
+        let no = self.boolean(false);
+        self.finish_merge(merge, no, "is_among").value
     }
 
     pub fn ordering(&mut self, comparison: Comparison, left: Operand, right: Operand) -> Value {
@@ -211,6 +227,20 @@ impl Lowering<'_, '_> {
                 self.name(holds, name);
                 self.arrive(&mut paths, Operand::new(holds, Kinds::BOOL));
             }
+        }
+        let strings = [left, right].iter().filter(|each| each.kinds == Kinds::STRING).count();
+        let has_string = if self.optimize { strings > 0 } else { strings == 2 && is_equality };
+        if has_string && self.attempt(&mut paths, &[(left, Kinds::STRING), (right, Kinds::STRING)])
+        {
+            let holds = match comparison {
+                Comparison::Equal => self.are_equal_strings(left, right),
+                Comparison::NotEqual => {
+                    let is_equal = self.are_equal_strings(left, right);
+                    self.negated(is_equal)
+                }
+                _ => self.order_strings(of_integers, left, right),
+            };
+            self.arrive(&mut paths, Operand::new(holds, Kinds::BOOL));
         }
         self.otherwise(paths, |this| this.runtime(name, &[left, right])).value
     }

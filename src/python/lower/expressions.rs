@@ -83,19 +83,26 @@ impl Lowering<'_, '_> {
         }
     }
 
-    fn link(&mut self, id: ExprId, left: Operand) -> Operand {
+    pub fn link(&mut self, id: ExprId, left: Operand) -> Operand {
         let kinds = self.facts.types[id].kinds;
         match &self.ast[id] {
             &ExprKind::Binary(operator, _, right) => {
                 let right = self.operand(right, id);
                 self.arithmetic(operator, false, left, right, kinds)
             }
-            ExprKind::Call(_, written) => {
+            ExprKind::Call(callee, written) => {
                 let arguments = self.arguments(id, None, written);
+                if self.names_exception(*callee) && arguments.are_positional() {
+                    return self.new_exception(left, &arguments);
+                }
                 self.note_check("the callee and its arguments");
                 self.call_value(left, &arguments)
             }
             ExprKind::MethodCall(_, name, written) => self.method_call(id, left, *name, written),
+            ExprKind::Slice(_, bounds) => {
+                let bounds = bounds.map(|bound| self.expression_or_absent(bound));
+                self.at_node(id).get_slice(left, bounds, kinds)
+            }
             _ => {
                 let mut operands = vec![left];
                 operands.extend(self.subscript(id));
@@ -217,6 +224,7 @@ impl Lowering<'_, '_> {
         self.at_node(id);
         match parts[..] {
             [only] if only.kinds == Kinds::STRING => only,
+            [only] if only.kinds == Kinds::INT => self.runtime("int_to_string", &[only]),
             _ => {
                 let (array, count) = (self.array(&parts), self.integer(parts.len() as i64));
                 self.runtime("string_build", &[array, count])

@@ -9,14 +9,40 @@
 //! ```
 
 use super::Lowering;
+use super::calls::Arguments;
 use super::values::Operand;
 use crate::diagnostics::Span;
 use crate::exceptions::{FinallyOutline, Payload, TryOutline, named_descriptor};
 use crate::ir::{Cast, Type, Value};
 use crate::python::kinds::Kinds;
-use crate::python::syntax::ast::{ExprId, Handler, Statement, Try};
+use crate::python::symbols::Known;
+use crate::python::syntax::ast::{ExprId, ExprKind, Handler, Statement, Try};
 
 impl Lowering<'_, '_> {
+    /// Whether an expression is the name of an exception class.
+    pub fn names_exception(&self, name: ExprId) -> bool {
+        match self.symbols.known(name).filter(|_| matches!(self.ast[name], ExprKind::Name(_))) {
+            Some(Known::Builtin(class)) => class.derives_from("BaseException"),
+            Some(Known::Class(class)) => {
+                self.symbols.classes[class].is_static
+                    && self.symbols.classes[class].may_be_exception
+            }
+            _ => false,
+        }
+    }
+
+    /// An exception of `class` whose `args` are the arguments, before any `__init__` has run.
+    pub fn new_exception(&mut self, class: Operand, arguments: &Arguments) -> Operand {
+        let written: Vec<_> = arguments.written.iter().map(|each| Some(each.value)).collect();
+        let tuple = if written.iter().flatten().all(|&each| self.ast.is_literal(each)) {
+            let symbol = self.static_tuple(&written);
+            Operand::raw(self.address(symbol))
+        } else {
+            self.new_tuple(&arguments.values)
+        };
+        Operand::new(self.runtime("exception_new", &[class, tuple]).value, Kinds::INSTANCE)
+    }
+
     pub fn raise(
         &mut self,
         statement: &Statement,
@@ -88,9 +114,12 @@ impl Lowering<'_, '_> {
         for handler in handlers {
             let (body, next) = (self.block("except"), self.cold_block("next_except"));
             if let Some(class) = handler.class {
-                let class = self.expression(class);
+                let (is_exception, class) = (self.names_exception(class), self.expression(class));
                 self.at(handler.span);
-                let matches = self.runtime("exception_matches", &[Operand::raw(exception), class]);
+                let matches = match is_exception {
+                    true => self.derives_from(Operand::raw(exception), class),
+                    false => self.runtime("exception_matches", &[Operand::raw(exception), class]),
+                };
                 self.branch(matches.value, body, next);
             }
             self.enter(body);

@@ -71,9 +71,10 @@ impl Lowering<'_, '_> {
         key: Operand,
         raise: &dyn Fn(&mut Self),
     ) -> Option<Value> {
-        // Strings and tuples are tried only where they are likely.
-        let is_likely =
-            kind == Kinds::LIST || self.optimize && object.kinds.is(Kinds::SEQUENCE | Kinds::NONE);
+        // Strings and tuples are tried only where they are likely, which Any does not make them.
+        let is_narrow = !object.kinds.may_be(Kinds::STREAM);
+        let is_field = kind == Kinds::TUPLE && self.constant(key).is_some();
+        let is_likely = kind == Kinds::LIST || self.optimize && (is_narrow || is_field);
         if !is_likely || !self.attempt(paths, &[(object, kind), integers(key)]) {
             return None;
         }
@@ -132,6 +133,10 @@ impl Lowering<'_, '_> {
                 self.arrive(&mut paths, item);
             }
         }
+        if self.attempt_dict(&mut paths, object, key) {
+            let value = self.dict_item(object, key);
+            self.arrive(&mut paths, value);
+        }
         self.otherwise(paths, general)
     }
 
@@ -145,7 +150,39 @@ impl Lowering<'_, '_> {
             self.store_value(Region::Items, value, address);
             self.arrive(&mut paths, value);
         }
+        if self.attempt_dict(&mut paths, object, key) {
+            self.set_dict_item(object, key, value);
+            self.arrive(&mut paths, value);
+        }
         self.otherwise(paths, general);
+    }
+
+    /// `object[start:stop:step]`, where an omitted bound is absent.
+    pub fn get_slice(&mut self, object: Operand, bounds: [Operand; 3], result: Kinds) -> Operand {
+        self.note_types(&[object]);
+        let mut paths = self.paths(result);
+        let is_omitted = bounds.map(|bound| bound.kinds.is_empty());
+        if self.optimize && is_omitted[2] {
+            let [start, stop] = [(0, 0), (1, i64::MAX)].map(|(index, omitted)| {
+                if is_omitted[index] { self.integer(omitted) } else { bounds[index] }
+            });
+            for (kind, entry) in [(Kinds::LIST, "list_between"), (Kinds::STRING, "string_between")]
+            {
+                if self.attempt(&mut paths, &[(object, kind), integers(start), integers(stop)]) {
+                    let part = self.runtime(entry, &[object, start, stop]);
+                    self.arrive(&mut paths, part);
+                }
+            }
+        }
+        let is_reversal = is_omitted[..2] == [true; 2] && self.constant(bounds[2]) == Some(-1);
+        if self.optimize && is_reversal && self.attempt(&mut paths, &[(object, Kinds::STRING)]) {
+            let reversed = self.runtime("string_reversed", &[object]);
+            self.arrive(&mut paths, reversed);
+        }
+        self.otherwise(paths, |this| {
+            let bounds = this.array(&bounds);
+            this.runtime("get_slice", &[object, bounds])
+        })
     }
 
     pub fn append(&mut self, list: Operand, item: Operand) {

@@ -12,8 +12,12 @@ pub enum Region {
     Cells,
     Attributes,
     Frames,
-    /// Fields that only the runtime changes.
+    /// Dicts, and fields that only the runtime changes.
     Runtime,
+    Allocator,
+    /// Fields that never change, as they are first set.
+    NewObjects,
+    GrowingStrings,
 }
 
 impl From<Region> for Access {
@@ -35,8 +39,20 @@ const STRING: Layout =
 const RANGE: Layout =
     Layout("range_struct", &[("start", WORD), ("stop", WORD), ("step", WORD), ("length", WORD)]);
 const TUPLE: Layout = Layout("tuple_struct", &[("class", PTR), ("length", WORD), ("items", VALUE)]);
-const DICT: Layout =
-    Layout("dict_struct", &[("class", PTR), ("length", WORD), ("used", WORD), ("entries", PTR)]);
+const DICT: Layout = Layout(
+    "dict_struct",
+    &[
+        ("class", PTR),
+        ("length", WORD),
+        ("used", WORD),
+        ("entries", PTR),
+        ("capacity", WORD),
+        ("buckets", PTR),
+        ("bucket_bits", WORD),
+        ("last_key", VALUE),
+        ("last_entry", PTR),
+    ],
+);
 const INSTANCE: Layout =
     Layout("instance_struct", &[("class", PTR), ("attributes", PTR), ("slots", VALUE)]);
 const SITE: Layout =
@@ -53,11 +69,25 @@ const FUNCTION: Layout = Layout(
     ],
 );
 
+const SIGNATURE: Layout = Layout(
+    "signature_struct",
+    &[
+        ("name", PTR),
+        ("names", PTR),
+        ("positional", WORD),
+        ("required", WORD),
+        ("has_rest", WORD),
+        ("is_builtin", WORD),
+        ("owner", PTR),
+    ],
+);
+
 #[derive(Clone, Copy)]
 pub struct Field(&'static Layout, u32, Access);
 
 const HEADER: Access = Access::Region(Region::ListHeaders as u8);
 const RUNTIME: Access = Access::Region(Region::Runtime as u8);
+const GROWING: Access = Access::Region(Region::GrowingStrings as u8);
 
 impl Field {
     pub const LIST_LENGTH: Field = Field(&LIST, 0, HEADER);
@@ -66,6 +96,9 @@ impl Field {
     pub const STRING_LENGTH: Field = Field(&STRING, 0, Access::Invariant);
     pub const STRING_SIZE: Field = Field(&STRING, 1, Access::Invariant);
     pub const STRING_BYTES: Field = Field(&STRING, 3, Access::Invariant);
+    /// The length and size of a string that `+=` may still change.
+    pub const GROWING_LENGTH: Field = Field(&STRING, 0, GROWING);
+    pub const GROWING_SIZE: Field = Field(&STRING, 1, GROWING);
     pub const RANGE_START: Field = Field(&RANGE, 0, Access::Invariant);
     pub const RANGE_STEP: Field = Field(&RANGE, 2, Access::Invariant);
     pub const RANGE_LENGTH: Field = Field(&RANGE, 3, Access::Invariant);
@@ -75,13 +108,21 @@ impl Field {
     pub const DICT_LENGTH: Field = Field(&DICT, 1, RUNTIME);
     pub const DICT_USED: Field = Field(&DICT, 2, RUNTIME);
     pub const DICT_ENTRIES: Field = Field(&DICT, 3, RUNTIME);
+    pub const DICT_LAST_KEY: Field = Field(&DICT, 7, RUNTIME);
+    pub const DICT_LAST_ENTRY: Field = Field(&DICT, 8, RUNTIME);
     /// Every object starts with its class.
     pub const CLASS: Field = Field(&INSTANCE, 0, Access::Invariant);
+    pub const INSTANCE_ATTRIBUTES: Field = Field(&INSTANCE, 1, RUNTIME);
     pub const INSTANCE_SLOTS: Field = Field(&INSTANCE, 2, Access::Plain);
     pub const SITE_CLASS: Field = Field(&SITE, 1, RUNTIME);
     pub const SITE_OFFSET: Field = Field(&SITE, 2, RUNTIME);
+    pub const FUNCTION_CODE: Field = Field(&FUNCTION, 1, Access::Invariant);
+    pub const FUNCTION_PARAMETERS: Field = Field(&FUNCTION, 2, Access::Invariant);
+    pub const FUNCTION_SIGNATURE: Field = Field(&FUNCTION, 3, Access::Invariant);
     pub const FUNCTION_DEFAULTS: Field = Field(&FUNCTION, 4, RUNTIME);
     pub const FUNCTION_CELLS: Field = Field(&FUNCTION, 5, Access::Plain);
+    pub const SIGNATURE_POSITIONAL: Field = Field(&SIGNATURE, 2, Access::Invariant);
+    pub const SIGNATURE_OWNER: Field = Field(&SIGNATURE, 6, Access::Invariant);
 }
 
 /// The size of a string's structure.
@@ -114,7 +155,8 @@ impl Lowering<'_, '_> {
 
     pub fn store_field(&mut self, object: Value, field: Field, value: Value) {
         let address = self.field_address(object, field);
-        self.store_as(field.2, value, address);
+        let access = if field.2 == Access::Invariant { Region::NewObjects.into() } else { field.2 };
+        self.store_as(access, value, address);
     }
 
     /// The address of item `index` in an array of values of type `ty`.

@@ -5,17 +5,24 @@
 use super::layouts::{Field, Region};
 use super::values::Operand;
 use super::{LoopExits, Lowering};
-use crate::ir::{self, BinaryOp, Predicate, Type, Value};
+use crate::ir::{self, BinaryOp, Intrinsic, Predicate, Type, Value};
 use crate::python::kinds::Kinds;
-use crate::python::syntax::ast::{Argument, Block, ExprId, ExprKind};
+use crate::python::syntax::ast::{Block, ExprId, ExprKind};
 
 /// The state of an iteration. `counter` and `index` are slots.
 pub enum Cursor {
-    /// `range` with a step of 1 or -1, which cannot overflow before it stops.
+    /// `range` with a constant step.
     Counting {
         counter: Value,
         stop: Value,
         step: i64,
+    },
+    /// `reversed` of a range with a step of 1, or of a list if there is one. The counter stands
+    /// just after the next item.
+    Backwards {
+        counter: Value,
+        start: Value,
+        list: Option<Value>,
     },
     /// Any range: the number of items left is counted apart.
     Striding {
@@ -30,7 +37,6 @@ pub enum Cursor {
         is_indexed: Option<Value>,
         index: Value,
     },
-
     Entries(Entries),
     Iterator(Operand),
     /// Several in step, as for `zip` and `enumerate`.
@@ -54,12 +60,14 @@ pub enum Item {
     Tuple(Vec<Item>),
 }
 
-impl Lowering<'_, '_> {
+impl<'a> Lowering<'a, '_> {
     pub fn while_loop(&mut self, condition: ExprId, body: &Block, otherwise: &Block) {
         let (head, first, ended) =
             (self.block("while"), self.block("while_body"), self.block("while_end"));
         self.enter(head);
+        self.open_repetitions += 1;
         self.branch_on(condition, first, ended);
+        self.open_repetitions -= 1;
         self.switch_to(first);
         self.loop_body(condition, head, body, ended, otherwise);
     }
@@ -121,7 +129,7 @@ impl Lowering<'_, '_> {
         }
     }
 
-    fn whole_item(&mut self, item: Item) -> Operand {
+    pub fn whole_item(&mut self, item: Item) -> Operand {
         match item {
             Item::One(value) => value,
             Item::Tuple(items) => {
@@ -143,70 +151,111 @@ impl Lowering<'_, '_> {
         self.counter(zero, "index.addr")
     }
 
-    pub fn cursor(&mut self, iterable: ExprId) -> Cursor {
-        let (ast, span) = (self.ast, self.ast.span(iterable));
-        let is_plain = |all: &[Argument]| {
-            all.iter().all(|each| {
-                each.keyword.is_none() && !matches!(ast[each.value], ExprKind::Starred(_))
-            })
+    /// The name and arguments of a call of a built-in that has no keyword and no star.
+    fn plain_call(&self, call: ExprId) -> Option<(&'a str, Vec<ExprId>)> {
+        let ExprKind::Call(_, arguments) = &self.ast[call] else { return None };
+        let values: Vec<ExprId> = arguments.iter().map(|each| each.value).collect();
+        let is_plain =
+            arguments.iter().all(|each| each.keyword.is_none()) && !self.ast.has_starred(&values);
+        is_plain.then(|| (self.symbols.called_name(self.ast, call), values))
+    }
+
+    /// For `dict.keys()` and the like, the dict and the parts of its entries.
+    pub fn dict_view(&self, call: ExprId) -> Option<(ExprId, &'static [usize])> {
+        let ExprKind::MethodCall(dict, name, ref arguments) = self.ast[call] else { return None };
+        let parts: &[usize] = match &self.ast.names[name] {
+            "keys" => &[0],
+            "values" => &[1],
+            "items" => &[0, 1],
+            _ => return None,
         };
-        match (&ast[iterable], self.symbols.called_name(ast, iterable)) {
-            (ExprKind::Call(_, arguments), name) if is_plain(arguments) => {
-                let arguments: Vec<ExprId> = arguments.iter().map(|each| each.value).collect();
-                let is_integer = |at: &ExprId| self.facts.types[*at].kinds.is(Kinds::INTEGER);
-                match (name, &arguments[..]) {
-                    ("range", [_] | [_, _]) => return self.counting(iterable, &arguments, 1),
-                    ("range", [_, _, step]) if let ExprKind::Int(step @ (1 | -1)) = ast[*step] => {
-                        return self.counting(iterable, &arguments[..2], step);
-                    }
-                    ("enumerate", [items, start @ ..])
-                        if start.len() < 2 && start.iter().all(is_integer) =>
-                    {
-                        let items = self.cursor(*items);
-                        let start = start.first().map(|&start| self.expression(start));
-                        let start =
-                            start.map_or(self.int(Type::I64, 0), |start| self.payload(start));
-                        let (counter, stop) =
-                            (self.counter(start, "count.addr"), self.int(Type::I64, i64::MAX));
-                        return Cursor::Together(vec![
-                            Cursor::Counting { counter, stop, step: 1 },
-                            items,
-                        ]);
-                    }
-                    ("zip", [_, ..]) => {
-                        return Cursor::Together(
-                            arguments.iter().map(|&each| self.cursor(each)).collect(),
-                        );
-                    }
-                    _ => {}
-                }
-            }
-            (&ExprKind::MethodCall(dict, name, ref arguments), _)
-                if arguments.is_empty()
-                    && self.optimize
-                    && self.facts.types[dict].kinds == Kinds::DICT =>
-            {
-                let views: [(&str, &[usize]); 3] =
-                    [("keys", &[0]), ("values", &[1]), ("items", &[0, 1])];
-                if let Some(&(_, parts)) = views.iter().find(|view| view.0 == &ast.names[name]) {
-                    let dict = self.expression(dict);
-                    return self.entries(dict, parts);
-                }
-            }
-            _ => {}
+        let kinds = self.facts.types[dict].kinds;
+        let has_namesake = kinds != Kinds::DICT && self.symbols.attributes.contains_key(&name);
+        let is_view = kinds.may_be(Kinds::DICT) && !has_namesake && arguments.is_empty();
+        (self.optimize && is_view).then_some((dict, parts))
+    }
+
+    /// The receiver of such a call. Anything but a dict makes it fail.
+    fn viewed_dict(&mut self, call: ExprId, dict: ExprId) -> Operand {
+        let (dict, mut paths) = (self.operand(dict, call), self.paths(Kinds::DICT));
+        self.attempt(&mut paths, &[(dict, Kinds::DICT)]);
+        self.fail_otherwise(&mut paths, |this| this.link(call, dict));
+        dict
+    }
+
+    pub fn cursor(&mut self, iterable: ExprId) -> Cursor {
+        if let Some((name, arguments)) = self.plain_call(iterable)
+            && let Some(cursor) = self.cursor_of_builtin(iterable, name, &arguments)
+        {
+            return cursor;
         }
-        let subject = self.expression(iterable);
-        self.at(span);
+        if let Some((dict, parts)) = self.dict_view(iterable) {
+            let dict = self.viewed_dict(iterable, dict);
+            return self.entries(dict, parts);
+        }
+        let subject =
+            if self.optimize { self.read_only(iterable) } else { self.expression(iterable) };
+        self.at_node(iterable);
         self.cursor_over(subject)
     }
 
-    fn counting(&mut self, call: ExprId, bounds: &[ExprId], step: i64) -> Cursor {
+    fn cursor_of_builtin(
+        &mut self,
+        call: ExprId,
+        name: &str,
+        arguments: &[ExprId],
+    ) -> Option<Cursor> {
+        let is_integer = |at: &ExprId| self.facts.types[*at].kinds.is(Kinds::INTEGER);
+        Some(match (name, arguments) {
+            ("range", [_] | [_, _]) => self.counting(call, arguments, 1),
+            ("range", [_, _, step]) if let ExprKind::Int(step @ (..0 | 1..)) = self.ast[*step] => {
+                self.counting(call, &arguments[..2], step)
+            }
+            ("reversed", &[sequence]) if self.optimize => self.backwards(sequence)?,
+            ("enumerate", [items, start @ ..])
+                if start.len() < 2 && start.iter().all(is_integer) =>
+            {
+                let items = self.cursor(*items);
+                let start = start.first().map(|&start| self.expression(start));
+                let start = start.map_or(self.int(Type::I64, 0), |start| self.payload(start));
+                let (counter, stop) =
+                    (self.counter(start, "count.addr"), self.int(Type::I64, i64::MAX));
+                Cursor::Together(vec![Cursor::Counting { counter, stop, step: 1 }, items])
+            }
+            ("zip", [_, ..]) => {
+                Cursor::Together(arguments.iter().map(|&each| self.cursor(each)).collect())
+            }
+            _ => return None,
+        })
+    }
+
+    /// The start and stop of `range(bounds…)`.
+    fn range_bounds(&mut self, call: ExprId, bounds: &[ExprId]) -> (Value, Value) {
         let bounds = self.expressions(bounds);
         self.at_node(call);
         let mut bounds: Vec<Value> = bounds.into_iter().map(|bound| self.as_index(bound)).collect();
         let (stop, start) = (bounds.remove(bounds.len() - 1), bounds.pop());
-        let start = start.unwrap_or_else(|| self.int(Type::I64, 0));
+        (start.unwrap_or_else(|| self.int(Type::I64, 0)), stop)
+    }
+
+    fn counting(&mut self, call: ExprId, bounds: &[ExprId], step: i64) -> Cursor {
+        let (start, stop) = self.range_bounds(call, bounds);
         Cursor::Counting { counter: self.counter(start, "counter.addr"), stop, step }
+    }
+
+    fn backwards(&mut self, sequence: ExprId) -> Option<Cursor> {
+        let ((start, stop), list) = match self.plain_call(sequence) {
+            Some(("range", bounds)) if matches!(bounds.len(), 1 | 2) => {
+                (self.range_bounds(sequence, &bounds), None)
+            }
+            _ if self.facts.types[sequence].kinds == Kinds::LIST => {
+                let list = self.expression(sequence);
+                let list = self.pointer(list);
+                ((self.int(Type::I64, 0), self.length_of(list, Kinds::LIST)), Some(list))
+            }
+            _ => return None,
+        };
+        Some(Cursor::Backwards { counter: self.counter(stop, "counter.addr"), start, list })
     }
 
     fn as_index(&mut self, bound: Operand) -> Value {
@@ -295,6 +344,16 @@ impl Lowering<'_, '_> {
         self.store(next, slot);
     }
 
+    /// A step of more than one may overflow on its way past `stop`.
+    fn stride(&mut self, slot: Value, current: Value, step: i64, stop: Value) {
+        let step = self.int(Type::I64, step);
+        let checked = self.intrinsic(Intrinsic::AddWithOverflow, &[current, step]);
+        let (sum, overflows) = (self.extract(checked, 0), self.extract(checked, 1));
+        let next = self.select(overflows, stop, sum);
+        self.name(next, "next");
+        self.store(next, slot);
+    }
+
     /// The next item. If there is none, control goes to `ended`.
     pub fn advance(&mut self, cursor: &Cursor, ended: ir::Block) -> Item {
         Item::One(match *cursor {
@@ -306,8 +365,22 @@ impl Lowering<'_, '_> {
                     stop,
                     ended,
                 );
-                self.step(counter, current, step);
+                match step {
+                    1 | -1 => self.step(counter, current, step),
+                    _ => self.stride(counter, current, step, stop),
+                }
                 Operand::new(current, Kinds::INT)
+            }
+            Cursor::Backwards { counter, start, list } => {
+                let after = self.current(counter, "counter");
+                self.continue_while(Predicate::SGt, after, start, ended);
+                let current = self.plus(after, -1);
+                self.store(current, counter);
+                let Some(list) = list else { return Item::One(Operand::new(current, Kinds::INT)) };
+                // The list may have shrunk.
+                let length = self.length_of(list, Kinds::LIST);
+                self.continue_while(Predicate::SLt, current, length, ended);
+                self.item_at(list, Kinds::LIST, current)
             }
             Cursor::Striding { counter, left, step } => {
                 let (remaining, zero) = (self.current(left, "left"), self.int(Type::I64, 0));

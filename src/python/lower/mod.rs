@@ -5,12 +5,14 @@
 //! then a call of the runtime for the rest. Where a type is known, nothing tests its tag, and the
 //! optimiser drops the tag altogether.
 
+mod allocation;
 mod arithmetic;
 mod builtins;
 mod calls;
 mod classes;
 mod collections;
 mod comparisons;
+mod dicts;
 mod expressions;
 mod functions;
 mod handlers;
@@ -21,6 +23,7 @@ mod paths;
 mod runtime;
 mod statements;
 mod statics;
+mod strings;
 mod values;
 mod variables;
 
@@ -69,7 +72,11 @@ struct Lowering<'a, 'm> {
     frame: ScopeId,
     /// The `alloca` of each variable that is not a global. That of a cell holds the cell's address.
     slots: FxHashMap<VariableId, Value>,
+    /// For each variable whose string is built up in place, the slot of its room.
+    rooms: FxHashMap<VariableId, Value>,
     loops: Vec<LoopExits>,
+    /// How many comprehensions, and tests of `while` loops, are open.
+    open_repetitions: u32,
     /// The exception of each open `except` block.
     caught: Vec<Value>,
     position: runtime::Position,
@@ -150,7 +157,9 @@ fn write_function(
         optimize: program.options.optimize,
         frame: ScopeId::MODULE,
         slots: FxHashMap::default(),
+        rooms: FxHashMap::default(),
         loops: Vec::new(),
+        open_repetitions: 0,
         caught: Vec::new(),
         position,
         overflow: None,
@@ -177,6 +186,12 @@ impl Lowering<'_, '_> {
     fn at_node(&mut self, id: ExprId) -> &mut Self {
         self.emitter.at(self.ast.span(id));
         self
+    }
+
+    /// Whether speed is worth more code here.
+    fn may_run_often(&self) -> bool {
+        let is_in_loop = !self.loops.is_empty() || self.open_repetitions > 0;
+        self.optimize && (is_in_loop || self.frame != ScopeId::MODULE)
     }
 
     /// Marks the current operation as checked at run time.

@@ -79,6 +79,17 @@ impl Lowering<'_, '_> {
         self.require(paths, is_equal);
     }
 
+    /// Makes the current path the last. Where its tests fail, `fail` runs, which must raise.
+    pub fn fail_otherwise(&mut self, paths: &mut Paths, fail: impl FnOnce(&mut Self) -> Operand) {
+        let Some(failure) = paths.next.take() else { return };
+        let current = self.current_block();
+        self.function[failure].is_cold = true;
+        self.switch_to(failure);
+        fail(self);
+        self.unreachable();
+        self.switch_to(current);
+    }
+
     /// Ends the current path with its result, and goes on to where its tests fail.
     pub fn arrive(&mut self, paths: &mut Paths, result: Operand) {
         let next = paths.next.take();

@@ -35,8 +35,22 @@ const ENTRY_POINTS: &[(&str, &str)] = &[
     ("-:vp", "delete_slice delete_attribute"),
     ("b:vp", "has_attribute"),
     ("v:vpv", "get_attribute_or"),
-    ("S:pp", "string_concat"),
-    ("b:pp", "string_equal"),
+    ("S:pp", "string_concat string_concat_with_room"),
+    ("S:pll", "string_between"),
+    ("S:p", "string_reversed"),
+    ("S:l", "int_to_string"),
+    ("l:pp", "string_order"),
+    ("l:ppll", "search"),
+    ("L:pll", "list_between"),
+    ("L:pp", "list_concat"),
+    ("p:pvl", "dict_entry"),
+    ("p:pll", "dict_entry_of_int"),
+    ("p:ppl", "dict_entry_of_string"),
+    ("b:pvl", "set_find"),
+    ("p:ll", "allocate_slowly"),
+    ("p:pp", "exception_new"),
+    ("v:vv", "inherited_init min_of_two max_of_two"),
+    ("b:pp", "string_equal is_subclass"),
     ("S:pl", "string_build"),
     ("d:dd", "float_floor_divide float_modulo float_power"),
     ("L:l", "list_new"),
@@ -56,7 +70,7 @@ const ENTRY_POINTS: &[(&str, &str)] = &[
     ("v:ppplp", "call_super"),
     ("v:ppv", "get_super_attribute"),
     ("b:pv", "exception_matches"),
-    ("!:v", "raise raise_assertion"),
+    ("!:v", "raise raise_assertion raise_missing_key"),
     ("!:vv", "raise_from"),
     ("!:p", "reraise raise_unbound_global raise_unbound_local raise_unbound_free"),
     ("!:", "raise_overflow raise_recursion"),
@@ -65,21 +79,14 @@ const ENTRY_POINTS: &[(&str, &str)] = &[
 ];
 
 /// Those that never raise.
-const NEVER_RAISE: [&str; 2] = ["string_equal", "main"];
+const NEVER_RAISE: &str = "string_equal string_order search is_subclass main";
 /// Those that change nothing that the program has seen, and run none of its code.
-const LEAVE_MEMORY: [&str; 11] = [
-    "string_equal",
-    "string_concat",
-    "float_floor_divide",
-    "float_modulo",
-    "float_power",
-    "list_new",
-    "tuple_new",
-    "dict_new",
-    "set_new",
-    "cell_new",
-    "instance_new",
-];
+const LEAVE_MEMORY: &str = "string_equal string_order search is_subclass string_concat \
+    string_concat_with_room string_between string_reversed int_to_string list_between list_concat \
+    float_floor_divide float_modulo float_power allocate_slowly list_new tuple_new dict_new \
+    set_new cell_new instance_new exception_new";
+/// Those that are seldom called.
+const RARE: &str = "list_grow allocate_slowly";
 
 /// Frames of recursion; `PY_MAX_DEPTH` in the runtime.
 const MAX_DEPTH: i64 = 1000;
@@ -167,9 +174,10 @@ impl Lowering<'_, '_> {
         let symbol = self.module.declare_function(&format!("py_{name}"), signature(letters));
         let attributes = &mut self.module[symbol].attributes;
         attributes.noreturn = letters.starts_with('!');
-        attributes.cold = attributes.noreturn || name == "list_grow";
-        attributes.nounwind = NEVER_RAISE.contains(&name);
-        attributes.leaves_memory = LEAVE_MEMORY.contains(&name);
+        let is_among = |names: &str| names.split(' ').any(|listed| listed == name);
+        attributes.cold = attributes.noreturn || is_among(RARE);
+        attributes.nounwind = is_among(NEVER_RAISE);
+        attributes.leaves_memory = is_among(LEAVE_MEMORY);
         self.statics.entry_points.insert(name, (symbol, letters));
         (symbol, letters)
     }
@@ -186,11 +194,29 @@ impl Lowering<'_, '_> {
 
     /// Calls an entry point, with each argument boxed or unboxed as it needs.
     pub fn runtime(&mut self, name: &'static str, arguments: &[Operand]) -> Operand {
+        self.call_entry(name, arguments, true)
+    }
+
+    /// The same, with arguments on which it cannot raise, so that it needs no position.
+    pub fn runtime_that_cannot_raise(
+        &mut self,
+        name: &'static str,
+        arguments: &[Operand],
+    ) -> Operand {
+        self.call_entry(name, arguments, false)
+    }
+
+    fn call_entry(
+        &mut self,
+        name: &'static str,
+        arguments: &[Operand],
+        may_raise: bool,
+    ) -> Operand {
         let (symbol, letters) = self.entry(name);
         let convert = |(&argument, letter)| self.convert(argument, letter_type(letter));
         let values: Vec<Value> =
             arguments.iter().zip(letters.bytes().skip(2)).map(convert).collect();
-        let value = match self.module[symbol].attributes.nounwind {
+        let value = match self.module[symbol].attributes.nounwind || !may_raise {
             true => self.call_function(symbol, &values),
             false => self.call_with_position(true, |this| this.call_function(symbol, &values)),
         };

@@ -100,6 +100,11 @@ impl Lowering<'_, '_> {
     }
 
     fn assignment(&mut self, targets: &[ExprId], value: ExprId) {
+        if let Some((name, addition)) = self.symbols.addition_to_itself(self.ast, targets, value)
+            && self.append_to_string(name, self.facts.types[name].kinds, addition)
+        {
+            return;
+        }
         if let Some((targets, values)) = self.ast.pairwise(targets, value) {
             let values = self.expressions(values);
             return targets
@@ -180,8 +185,11 @@ impl Lowering<'_, '_> {
         operator: BinaryOperator,
         value: ExprId,
     ) {
-        let operands = self.target_operands(target);
         let before = self.facts.before_update.get(&target).copied().unwrap_or_default();
+        if operator == BinaryOperator::Add && self.append_to_string(target, before.kinds, value) {
+            return;
+        }
+        let operands = self.target_operands(target);
         self.at_node(target);
         let old = match operands[..] {
             [] => self.read_name(target),

@@ -11,6 +11,7 @@ use crate::python::symbols::{ScopeId, VariableId};
 use crate::python::syntax::ast::{ClassId, ExprId, ExprKind, FunctionId, Name};
 use crate::views::Annotation;
 use rustc_hash::FxHashMap;
+use std::rc::Rc;
 
 /// What the functions of one module share.
 #[derive(Default)]
@@ -31,7 +32,8 @@ pub struct Statics {
     /// `None` unless they are wanted.
     pub annotations: Option<Vec<Annotation>>,
     pub checks: Vec<(Span, &'static str)>,
-    strings: FxHashMap<String, Symbol>,
+    strings: FxHashMap<Rc<str>, Symbol>,
+    texts: FxHashMap<Symbol, Rc<str>>,
     names: FxHashMap<Name, Symbol>,
 }
 
@@ -99,13 +101,20 @@ impl Lowering<'_, '_> {
             vec![length, size, word(0), Datum::Address(symbol, STRING_BYTES), Datum::Bytes(bytes)];
         let span = self.origin.span;
         self.module.define_global(Global { span, ..Global::new(symbol, data, 8) });
-        self.statics.strings.insert(text.to_owned(), symbol);
+        let text: Rc<str> = text.into();
+        self.statics.texts.insert(symbol, text.clone());
+        self.statics.strings.insert(text, symbol);
         symbol
     }
 
     pub fn string(&mut self, text: &str) -> Operand {
         let symbol = self.string_symbol(text);
         Operand::new(self.address(symbol), Kinds::STRING)
+    }
+
+    /// The text of an operand that is a string literal.
+    pub fn literal_text(&self, operand: Operand) -> Option<Rc<str>> {
+        self.statics.texts.get(&self.function.as_symbol(operand.value)?).cloned()
     }
 
     /// A tuple of literals. Where there is none, the item is absent.

@@ -90,6 +90,11 @@ impl Lowering<'_, '_> {
                 continue;
             }
             let slot = self.new_slot(variable, Type::DYNAMIC);
+            if self.facts.is_appended_to[variable] {
+                let room = self.slot(Type::I64, "room.addr");
+                self.rooms.insert(variable, room);
+                self.give_up_room(variable);
+            }
             // The debugger, too, must be able to tell that a variable has no value yet.
             let may_be_seen = self.facts.is_checked[variable] || in_class || !self.optimize;
             if may_be_seen && !self.symbols[variable].is_parameter {
@@ -106,6 +111,7 @@ impl Lowering<'_, '_> {
     }
 
     fn place(&mut self, variable: VariableId) -> (Value, Access) {
+        self.give_up_room(variable);
         if self.symbols.is_cell(variable) {
             return (self.cell(variable), Region::Cells.into());
         }

@@ -124,12 +124,17 @@ impl Symbols {
         self.ancestors(first).find(|&mine| self.ancestors(second).any(|theirs| theirs == mine))
     }
 
-    /// Where instances of a static class, and of its subclasses, keep an attribute.
-    pub fn slot(&self, class: ClassId, name: Name) -> Option<usize> {
+    /// The attributes that instances of a static class keep in slots, in order.
+    pub fn slots(&self, class: ClassId) -> Vec<Name> {
         let lineage: Vec<ClassId> = self.ancestors(class).collect();
         let mut seen = FxHashSet::default();
         let slots = lineage.iter().rev().flat_map(|&class| &self.classes[class].own_slots);
-        let index = slots.filter(|&&slot| seen.insert(slot)).position(|&slot| slot == name)?;
+        slots.copied().filter(|&slot| seen.insert(slot)).collect()
+    }
+
+    /// Where instances of a static class, and of its subclasses, keep an attribute.
+    pub fn slot(&self, class: ClassId, name: Name) -> Option<usize> {
+        let index = self.slots(class).iter().position(|&slot| slot == name)?;
         Some(index + if self.classes[class].may_be_exception { EXCEPTION_SLOTS } else { 0 })
     }
 
@@ -150,6 +155,21 @@ impl Symbols {
 
     pub fn initialiser(&self, ast: &Ast, class: ClassId) -> Option<FunctionId> {
         self.method(class, ast.names.find("__init__")?)
+    }
+
+    /// Whether the body of a static class, or that of a base, binds `__init__`.
+    pub fn has_initialiser(&self, ast: &Ast, class: ClassId) -> bool {
+        ast.names.find("__init__").and_then(|name| self.inherited(class, name)).is_some()
+    }
+
+    /// Whether `super().name`, inside `method`, is the `__init__` of `object` or of an exception.
+    pub fn inherits_builtin_initialiser(&self, ast: &Ast, method: FunctionId, name: Name) -> bool {
+        let Some(class) = self.class_of(method).map(|class| &self.classes[class]) else {
+            return false;
+        };
+        class.is_static
+            && &ast.names[name] == "__init__"
+            && class.base.is_none_or(|base| !self.has_initialiser(ast, base))
     }
 
     /// The method that `Class.name` is, if `class` names a static class.

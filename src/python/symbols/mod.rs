@@ -13,7 +13,8 @@ pub use classes::{MOST_NAMESAKES, special_name};
 
 use super::library::{self, Builtin};
 use super::syntax::ast::{
-    Ast, ClassId, Expr, ExprId, ExprKind, FunctionId, Name, Statement, StatementKind,
+    Ast, BinaryOperator, ClassId, Expr, ExprId, ExprKind, FunctionId, Name, Statement,
+    StatementKind,
 };
 use crate::diagnostics::{Diagnostic, Span};
 use cranelift_entity::{PrimaryMap, SecondaryMap, entity_impl};
@@ -250,6 +251,21 @@ impl Symbols {
             }
             _ => false,
         }
+    }
+
+    /// For `name = name + addition`, the second `name` and the addition.
+    pub fn addition_to_itself(
+        &self,
+        ast: &Ast,
+        targets: &[ExprId],
+        value: ExprId,
+    ) -> Option<(ExprId, ExprId)> {
+        let (&[target], &ExprKind::Binary(BinaryOperator::Add, name, addition)) =
+            (targets, &ast[value])
+        else {
+            return None;
+        };
+        (self.variable(target)? == self.variable(name)?).then_some((name, addition))
     }
 
     /// The frame that holds a variable.

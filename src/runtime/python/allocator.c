@@ -2,12 +2,13 @@
 //
 // Each pool hands out a run of free cells by moving a pointer. When the run ends, the marks of the
 // last collection show where the next one is, so there is no sweep of small objects and no free
-// list. A collection starts once the program has allocated about as much as the last one kept.
+// list. Before the heap grows, a collection starts if the program has used up the budget that the
+// last one set.
 #include "runtime.h"
 
 enum {
     MEGABYTE = 1024 * 1024,
-    SMALLEST_BUDGET = 4 * MEGABYTE,
+    SMALLEST_BUDGET = MEGABYTE / 2,
     // The same on every target. The virtual CPU's 256 MB also hold the stack and the mark stack.
     HEAP_LIMIT = 224 * MEGABYTE,
     // Lets a program handle MemoryError while it still holds all its memory.
@@ -19,7 +20,8 @@ enum {
 PyHeap py_heap;
 long py_collect_always;
 
-static long allocated_since_collection;
+static long allocated_since_collection, allocated_before_collection;
+static long budget = SMALLEST_BUDGET;
 static long is_using_reserve;
 // Held back from `malloc`, in case that runs out before the limit does.
 static void *reserved_memory;
@@ -27,9 +29,19 @@ static void *reserved_memory;
 // Of the pools after those for multiples of 16.
 static const short medium_cell_sizes[] = {320, 384, 512, 672, 896, 1152, 1616, PY_LARGEST_CELL};
 
+// A small budget means many collections. A large one means fresh memory, which takes the host about
+// as long to map as it takes the collector to mark. The sum of the two is least at the geometric
+// mean of what is marked each time and what is allocated in all.
+static long next_budget(void) {
+    long balanced = __builtin_sqrt((double)py_heap.marking_work * allocated_before_collection);
+    return SMALLEST_BUDGET + (balanced < 2 * py_heap.live_size ? balanced : 2 * py_heap.live_size);
+}
+
 static void collect_garbage(void) {
     py_collect();
+    allocated_before_collection += allocated_since_collection;
     allocated_since_collection = 0;
+    budget = next_budget();
     if (py_heap.live_size < HEAP_LIMIT / 2)
         is_using_reserve = 0;
     if (!is_using_reserve && !reserved_memory && py_heap.size > HEAP_LIMIT / 8)
@@ -37,15 +49,24 @@ static void collect_garbage(void) {
 }
 
 static long is_collection_due(void) {
-    long live = py_heap.live_size;
-    long budget = SMALLEST_BUDGET + (live < 16 * MEGABYTE ? 2 * live : live + 16 * MEGABYTE);
     return py_collect_always || allocated_since_collection > budget;
+}
+
+static long has_room_for(long size) {
+    return py_heap.size + size <= HEAP_LIMIT + is_using_reserve * HEAP_RESERVE;
+}
+
+static void note_addresses(void *memory, long size) {
+    if (py_heap.lowest == 0 || (unsigned long)memory < py_heap.lowest)
+        py_heap.lowest = (unsigned long)memory;
+    if ((unsigned long)memory + size > py_heap.highest)
+        py_heap.highest = (unsigned long)memory + size;
 }
 
 // Memory for the heap, recorded at the end of `*table`, which doubles as needed. NULL if none is
 // left.
 static void *acquire_memory(long alignment, long size, void ***table, long *count) {
-    if (py_heap.size + size > HEAP_LIMIT + is_using_reserve * HEAP_RESERVE)
+    if (!has_room_for(size))
         return NULL;
     if ((*count & (*count - 1)) == 0) {
         void **larger = realloc(*table, (2 * *count + 1) * sizeof *larger);
@@ -58,10 +79,7 @@ static void *acquire_memory(long alignment, long size, void ***table, long *coun
         return NULL;
     (*table)[(*count)++] = memory;
     py_heap.size += size;
-    if (py_heap.lowest == 0 || (unsigned long)memory < py_heap.lowest)
-        py_heap.lowest = (unsigned long)memory;
-    if ((unsigned long)memory + size > py_heap.highest)
-        py_heap.highest = (unsigned long)memory + size;
+    note_addresses(memory, size);
     return memory;
 }
 
@@ -110,42 +128,60 @@ static void divide_page(PyPage *page, long contents, long pool, long cell_size) 
     page->next = NULL;
 }
 
-static long find_run(PyPool *pool) {
+// Takes the first cell of the pool's next run; NULL if its pages have none.
+INLINE char *start_run(PyPool *pool, long cell_size) {
     for (PyPage *page; (page = pool->pages); pool->pages = page->next, pool->position = 0) {
-        long start = pool->position, end = page->cell_count;
+        char *marks = page->marks, *start = marks + pool->position, *end = marks + page->cell_count;
         if (page->marked_count > 0) {
-            while (start < end && page->marks[start])
+            while (start < end && *start)
                 start++;
-            for (end = start; end < page->cell_count && !page->marks[end];)
-                end++;
+            char *marked = (char *)py_scan(start, end, EVERY_BYTE, 1);
+            end = marked < end ? marked : end;
         }
         if (start < end) {
-            pool->position = py_collect_always ? start + 1 : end;
-            pool->next = page->cells + start * page->cell_size;
-            pool->end = page->cells + pool->position * page->cell_size;
-            allocated_since_collection += pool->end - pool->next;
-            return 1;
+            long count = py_collect_always ? 1 : end - start;
+            char *cell = page->cells + (start - marks) * cell_size;
+            pool->position = start - marks + count;
+            pool->next = cell + cell_size;
+            pool->end = cell + count * cell_size;
+            allocated_since_collection += count * cell_size;
+            return cell;
         }
     }
-    return 0;
+    return NULL;
 }
 
-static void *allocate_cell(long contents, long size) {
-    long index = (size + 15) / 16, cell_size = index * 16;
-    if (size > PY_SMALL_CELL) {
-        index = 0;
-        while ((cell_size = medium_cell_sizes[index]) < size)
-            index++;
-        index += PY_SMALL_CELL / 16 + 1;
-    }
-    PyPool *pool = &py_heap.pools[contents][index];
-    while (pool->next == pool->end && !find_run(pool)) {
-        if (!(pool->pages = acquire_page()))
-            return NULL;
-        divide_page(pool->pages, contents, index, cell_size);
-    }
+INLINE long pool_for(long size, long *cell_size) {
+    *cell_size = (size + 15) & -16;
+    if (size <= PY_SMALL_CELL)
+        return *cell_size >> 4;
+    long index = 0;
+    while ((*cell_size = medium_cell_sizes[index]) < size)
+        index++;
+    return PY_SMALL_CELL / 16 + 1 + index;
+}
+
+// NULL if the pool's pages are full.
+INLINE void *take_cell(long contents, long size) {
+    long cell_size;
+    PyPool *pool = &py_heap.pools[contents][pool_for(size, &cell_size)];
+    if (pool->next == pool->end)
+        return start_run(pool, cell_size);
     pool->next += cell_size;
     return pool->next - cell_size;
+}
+
+OUT_OF_LINE static void *find_cell(long contents, long size) {
+    return take_cell(contents, size);
+}
+
+// Gives the pool an empty page, if there is memory for one.
+static long add_page(long contents, long size) {
+    long cell_size, index = pool_for(size, &cell_size);
+    PyPage *page = py_heap.pools[contents][index].pages = acquire_page();
+    if (page)
+        divide_page(page, contents, index, cell_size);
+    return page != NULL;
 }
 
 static void *allocate_large(long contents, long size) {
@@ -157,27 +193,33 @@ static void *allocate_large(long contents, long size) {
         return NULL;
     object->size = size;
     object->contents = contents;
+    object->index = py_heap.large_count - 1;
     allocated_since_collection += size;
     return object->bytes;
 }
 
-static void *try_allocate(long contents, long size) {
-    return size <= PY_LARGEST_CELL ? allocate_cell(contents, size) : allocate_large(contents, size);
+static void *try_to_grow(long contents, long size) {
+    if (size > PY_LARGEST_CELL)
+        return allocate_large(contents, size);
+    void *cell = find_cell(contents, size);
+    return cell || !add_page(contents, size) ? cell : find_cell(contents, size);
 }
 
-OUT_OF_LINE void *py_allocate_slowly(long contents, unsigned long size) {
+RARE static void *allocate_by_growing(long contents, unsigned long size) {
     if (size > HEAP_LIMIT)
         py_raise_memory();
-    if (is_collection_due())
+    long has_spare_page = size <= PY_LARGEST_CELL && py_heap.spare_pages;
+    if (py_collect_always || (!has_spare_page && is_collection_due()))
         collect_garbage();
-    void *memory = try_allocate(contents, size);
+    void *memory = try_to_grow(contents, size);
     if (memory)
         return memory;
 
+    py_heap.is_short_of_memory = 1;
     collect_garbage();
     release_spare_pages();
     // With the heap this full, going on would be little but collecting.
-    if (py_heap.live_size < HEAP_LIMIT / 8 * 7 && (memory = try_allocate(contents, size)))
+    if (py_heap.live_size < HEAP_LIMIT / 8 * 7 && (memory = try_to_grow(contents, size)))
         return memory;
     is_using_reserve = 1;
     free(reserved_memory);
@@ -185,8 +227,51 @@ OUT_OF_LINE void *py_allocate_slowly(long contents, unsigned long size) {
     py_raise_memory();
 }
 
-PyValue *py_values_new(long count) {
+OUT_OF_LINE void *py_allocate_slowly(long contents, unsigned long size) {
+    void *cell = size > PY_LARGEST_CELL || py_collect_always ? NULL : take_cell(contents, size);
+    return cell ? cell : allocate_by_growing(contents, size);
+}
+
+OUT_OF_LINE void *py_allocate_any(long contents, unsigned long size) {
+    return py_allocate(contents, size);
+}
+
+OUT_OF_LINE PyValue *py_values_new(long count) {
     if (count > HEAP_LIMIT)
         py_raise_memory();
     return count == 0 ? NULL : py_allocate(PY_HOLDS_VALUES, count * sizeof(PyValue));
+}
+
+// Lets `realloc` try, if `bytes` is the start of a large object. NULL if that did not work.
+static void *enlarge_object(void *bytes, long size) {
+    PyLargeObject *object = (PyLargeObject *)bytes - 1;
+    if ((unsigned)object->index >= py_heap.large_count ||
+        py_heap.large_objects[object->index] != object)
+        return NULL;
+    long growth = size - object->size;
+    if (growth <= 0 || !has_room_for(size) || !(object = realloc(object, sizeof *object + size)))
+        return NULL;
+    py_heap.large_objects[object->index] = object;
+    object->size = size;
+    py_heap.size += growth;
+    allocated_since_collection += growth;
+    note_addresses(object, sizeof *object + size);
+    return object->bytes;
+}
+
+OUT_OF_LINE PyValue *py_values_enlarge(PyValue *values, long kept, long count) {
+    if (is_collection_due())
+        collect_garbage();
+    PyValue *larger = NULL;
+    if (kept > PY_LARGEST_CELL / 16 && count < HEAP_LIMIT)
+        larger = enlarge_object(values, count * sizeof *values);
+    if (!larger) {
+        larger = py_values_new(count);
+        if (kept > 0)
+            memcpy(larger, values, kept * sizeof *values);
+    }
+    // What the spare values held in an earlier life would never be collected.
+    if (count > PY_SMALL_CELL / 16)
+        memset(larger + kept, 0, (count - kept) * sizeof *larger);
+    return larger;
 }

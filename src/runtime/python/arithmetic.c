@@ -128,7 +128,7 @@ double py_float_power(double left, double right) {
     py_raise_message(&py_OverflowError, "(34, 'Numerical result out of range')");
 }
 
-long py_float_to_int(double number) {
+OUT_OF_LINE long py_float_to_int(double number) {
     if (number >= -9223372036854775808.0 && number < 9223372036854775808.0)
         return number;
     if (number != number)

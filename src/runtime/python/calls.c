@@ -85,15 +85,15 @@ INLINE PyValue invoke_function(PyFunction *function, PyValue *arguments) {
     long count = function->parameter_count;
     py_callee = function;
     if (count == 1)
-        return ((PyValue (*)(PyValue))function->code)(arguments[0]);
+        return ((PyValue(*)(PyValue))function->code)(arguments[0]);
     if (count == 2)
-        return ((PyValue (*)(PyValue, PyValue))function->code)(arguments[0], arguments[1]);
+        return ((PyValue(*)(PyValue, PyValue))function->code)(arguments[0], arguments[1]);
     if (count == 3)
-        return ((PyValue (*)(PyValue, PyValue, PyValue))function->code)(arguments[0], arguments[1],
-                                                                        arguments[2]);
+        return ((PyValue(*)(PyValue, PyValue, PyValue))function->code)(arguments[0], arguments[1],
+                                                                       arguments[2]);
     if (count == 0)
-        return ((PyValue (*)(void))function->code)();
-    return ((PyValue (*)(PyValue *))function->code)(arguments);
+        return ((PyValue(*)(void))function->code)();
+    return ((PyValue(*)(PyValue *))function->code)(arguments);
 }
 
 PyValue py_invoke_builtin(PyFunction *function, PyValue *arguments, long count) {
@@ -209,11 +209,6 @@ OUT_OF_LINE static PyValue bind_and_invoke(PyFunction *function, PyValue *argume
     return invoke_function(function, bound);
 }
 
-long py_takes_exactly(PyFunction *function, long count) {
-    return function->parameter_count == count && function->signature->positional == count &&
-           !function->signature->owner;
-}
-
 PyValue py_call_function(PyFunction *function, PyValue *arguments, long count,
                          const char *const *keywords) {
     if (!keywords && py_takes_exactly(function, count))
@@ -248,8 +243,8 @@ INLINE PyValue *prepend_self(PyValue self, PyValue *arguments, long count,
     return all;
 }
 
-PyValue py_call_on(PyValue self, PyValue member, PyValue *arguments, long count,
-                   const char *const *keywords) {
+OUT_OF_LINE PyValue py_call_on(PyValue self, PyValue member, PyValue *arguments, long count,
+                               const char *const *keywords) {
     PyValue few[FEW_ARGUMENTS];
     return py_call_member(member, prepend_self(self, arguments, count, keywords, few), count + 1,
                           keywords);
@@ -269,15 +264,32 @@ PyValue py_call(PyValue callee, PyValue *arguments, long count, const char *cons
     return py_call_on(callee, method, arguments, count, keywords);
 }
 
+// `map(int, words)` and `key=counts.get` call built-ins whose other parameters are optional.
 OUT_OF_LINE static PyValue call_one_slowly(PyValue callee, PyValue argument) {
-    return py_call(callee, &argument, 1, NULL);
+    PyValue arguments[] = {argument, ABSENT, ABSENT};
+    PyFunction *function =
+        has_layout(callee, PY_LAYOUT_CLASS) ? AS_CLASS(callee)->constructor : NULL;
+    if (function)
+        return invoke_function(function, arguments);
+    if (has_layout(callee, PY_LAYOUT_METHOD)) {
+        function = AS_METHOD(callee)->function;
+        const PySignature *signature = function->signature;
+        if (signature->is_builtin && signature->required <= 2 && signature->positional >= 2 &&
+            !signature->has_rest && function->parameter_count <= 3 &&
+            signature->owner == py_class_of(AS_METHOD(callee)->self)) {
+            arguments[0] = AS_METHOD(callee)->self;
+            arguments[1] = argument;
+            return invoke_function(function, arguments);
+        }
+    }
+    return py_call(callee, arguments, 1, NULL);
 }
 
 PyValue py_call_one(PyValue callee, PyValue argument) {
     if (!has_layout(callee, PY_LAYOUT_FUNCTION) || !py_takes_exactly(AS_FUNCTION(callee), 1))
         return call_one_slowly(callee, argument);
     py_callee = AS_FUNCTION(callee);
-    return ((PyValue (*)(PyValue))py_callee->code)(argument);
+    return ((PyValue(*)(PyValue))py_callee->code)(argument);
 }
 
 PyValue py_callable(PyValue value) {

@@ -16,7 +16,7 @@ static PyClass *expect_base(PyValue base) {
 }
 
 static void *allocate_cleared(long contents, long size) {
-    return memset(py_allocate_slowly(contents, size), 0, size);
+    return memset(py_allocate_any(contents, size), 0, size);
 }
 
 long py_slot_of(PyClass *type, PyName *name) {
@@ -53,7 +53,7 @@ PyValue py_class_new(const char *name, PyValue base, PyName *const *slots) {
     return object_value(type);
 }
 
-PyInstance *py_instance_new(PyClass *type) {
+OUT_OF_LINE PyInstance *py_instance_new(PyClass *type) {
     long count = type->slot_count;
     PyInstance *instance = py_allocate(PY_HOLDS_VALUES, sizeof *instance + count * sizeof(PyValue));
     instance->type = type;
@@ -61,6 +61,12 @@ PyInstance *py_instance_new(PyClass *type) {
     for (PyValue *slot = instance->slots, *end = slot + count; slot < end; slot++)
         slot->tag = PY_ABSENT;
     return instance;
+}
+
+OUT_OF_LINE PyInstance *py_exception_new(PyClass *type, PyTuple *arguments) {
+    PyInstance *exception = py_instance_new(type);
+    exception->slots[PY_EXCEPTION_ARGUMENTS] = object_value(arguments);
+    return exception;
 }
 
 static PyValue construct_builtin(PyClass *type, PyValue *arguments, long count,
@@ -93,7 +99,7 @@ PyValue py_construct(PyClass *type, PyValue *arguments, long count, const char *
     return self;
 }
 
-static PyValue inherited_init(PyValue self, PyValue arguments) {
+PyValue py_inherited_init(PyValue self, PyValue arguments) {
     if (has_layout(self, PY_LAYOUT_EXCEPTION))
         AS_INSTANCE(self)->slots[PY_EXCEPTION_ARGUMENTS] = arguments;
     else if (AS_TUPLE(arguments)->length > 0)
@@ -127,7 +133,7 @@ static const PySignature inherited_signatures[] = {
     {"object.__repr__", no_keywords, 1, 1, 0, 1, &py_object_class},
     {"object.__str__", no_keywords, 1, 1, 0, 1, &py_object_class},
 };
-static PyFunction object_init = {&py_function_class, (void *)inherited_init, 2,
+static PyFunction object_init = {&py_function_class, (void *)py_inherited_init, 2,
                                  &inherited_signatures[0]};
 static PyFunction object_repr = {&py_function_class, (void *)inherited_repr, 1,
                                  &inherited_signatures[1]};

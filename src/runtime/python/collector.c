@@ -12,36 +12,41 @@ typedef struct {
 } Unscanned;
 
 // A long array is scanned this many bytes at a time, which keeps the mark stack short.
-enum { SCAN_STEP = 2048 };
+enum { SCAN_STEP = 2048, FIRST_CAPACITY = 256 };
 
-static Unscanned *mark_stack, *mark_stack_top, *mark_stack_end;
+// Whoever marks keeps the top of the stack in a variable, and hands it on.
+static Unscanned first_mark_stack[FIRST_CAPACITY];
+static Unscanned *mark_stack = first_mark_stack,
+                 *mark_stack_end = first_mark_stack + FIRST_CAPACITY;
 static long has_mark_stack_overflowed;
 
-OUT_OF_LINE static long grow_mark_stack(void) {
-    long count = mark_stack_end - mark_stack, capacity = 2 * count + 256;
-    Unscanned *larger =
-        has_mark_stack_overflowed ? NULL : realloc(mark_stack, capacity * sizeof *larger);
+// The stack is full. Without memory for a larger one, its top entry is dropped.
+RARE static Unscanned *make_room_on_mark_stack(void) {
+    long count = mark_stack_end - mark_stack;
+    Unscanned *larger = has_mark_stack_overflowed ? NULL : malloc(2 * count * sizeof *larger);
     if (!larger) {
         has_mark_stack_overflowed = 1;
-        return 0;
+        return mark_stack_end - 1;
     }
+    memcpy(larger, mark_stack, count * sizeof *larger);
+    if (mark_stack != first_mark_stack)
+        free(mark_stack);
     mark_stack = larger;
-    mark_stack_top = larger + count;
-    mark_stack_end = larger + capacity;
-    return 1;
+    mark_stack_end = larger + 2 * count;
+    return larger + count;
 }
 
-INLINE void scan_later(void *start, long size, long contents) {
-    if (contents == PY_HOLDS_BYTES || (mark_stack_top == mark_stack_end && !grow_mark_stack()))
-        return;
-    Unscanned *entry = mark_stack_top++;
-    entry->start = start;
-    entry->size = size;
-    entry->contents = contents;
+INLINE Unscanned *scan_later(Unscanned *top, void *start, long size, long contents) {
+    if (top == mark_stack_end)
+        top = make_room_on_mark_stack();
+    top->start = start;
+    top->size = size;
+    top->contents = contents;
+    return top + 1;
 }
 
 // The large objects are sorted by address.
-OUT_OF_LINE static void mark_large_object(unsigned long address) {
+RARE static Unscanned *mark_large_object(Unscanned *top, unsigned long address) {
     for (long low = 0, high = py_heap.large_count; low < high;) {
         long middle = (low + high) >> 1;
         PyLargeObject *object = py_heap.large_objects[middle];
@@ -50,52 +55,64 @@ OUT_OF_LINE static void mark_large_object(unsigned long address) {
         } else if (address >= (unsigned long)object->bytes + object->size) {
             low = middle + 1;
         } else {
-            if (!object->is_marked)
-                scan_later(object->bytes, object->size, object->contents);
+            if (!object->is_marked && object->contents != PY_HOLDS_BYTES)
+                top = scan_later(top, object->bytes, object->size, object->contents);
             object->is_marked = 1;
-            return;
+            break;
         }
     }
+    return top;
 }
 
-INLINE void mark_in_heap(unsigned long address) {
+INLINE Unscanned *mark_in_heap(Unscanned *top, unsigned long address) {
     PyPage *page = *py_bucket_of(address);
     while (page != (PyPage *)(address & -PY_PAGE_SIZE)) {
-        if (!page) {
-            mark_large_object(address);
-            return;
-        }
+        if (!page)
+            return mark_large_object(top, address);
         page = page->same_bucket;
     }
     // An address in the header wraps around to a huge index.
-    unsigned long index = (address - (unsigned long)page->cells) * page->reciprocal >> 32;
+    char *cells = page->cells;
+    unsigned long index = (address - (unsigned long)cells) * page->reciprocal >> 32;
     if (index >= (unsigned long)page->cell_count || page->marks[index])
-        return;
+        return top;
+    long contents = page->contents, size = page->cell_size;
     page->marks[index] = 1;
     page->marked_count++;
-    scan_later(page->cells + index * page->cell_size, page->cell_size, page->contents);
+    return contents == PY_HOLDS_BYTES ? top : scan_later(top, cells + index * size, size, contents);
 }
 
-static void scan_marked_objects(void) {
-    unsigned long lowest = py_heap.lowest, extent = py_heap.highest - lowest;
-    while (mark_stack_top > mark_stack) {
-        Unscanned *entry = mark_stack_top - 1;
-        unsigned long *word = entry->start, *end = (unsigned long *)((char *)word + entry->size);
-        long holds_values = entry->contents == PY_HOLDS_VALUES;
-        if (entry->size > SCAN_STEP) {
-            entry->start = end = word + SCAN_STEP / 8;
-            entry->size -= SCAN_STEP;
-        } else {
-            mark_stack_top = entry;
-        }
+// Long arrays are often all numbers. `count` is a multiple of four.
+INLINE long has_no_pointers(PyValue *value, long count) {
+    for (PyValue *end = value + count; value < end; value += 4)
+        if ((value[0].tag | value[1].tag | value[2].tag | value[3].tag) & PY_POINTER)
+            return 0;
+    return 1;
+}
 
-        PyValue *value = (PyValue *)(holds_values ? word + 2 : end);
-        for (; word < (unsigned long *)value; word++)
-            if (*word - lowest < extent)
-                mark_in_heap(*word);
-        for (; value < (PyValue *)end; value++)
+// Empties the mark stack.
+OUT_OF_LINE static void scan_marked_objects(Unscanned *top) {
+    unsigned long lowest = py_heap.lowest, extent = py_heap.highest - lowest;
+    // Most objects start with a class, and mostly the same one.
+    unsigned long last_word = 0;
+    while (top > mark_stack) {
+        unsigned long *word = (--top)->start;
+        long size = top->size, holds_values = top->contents == PY_HOLDS_VALUES;
+        if (size > SCAN_STEP) {
+            top->start += SCAN_STEP / sizeof *word;
+            top++->size -= size = SCAN_STEP;
+            if (holds_values && has_no_pointers((PyValue *)word, SCAN_STEP / sizeof(PyValue)))
+                continue;
+        }
+        PyValue *end = (PyValue *)((char *)word + size);
+        PyValue *value = holds_values ? (PyValue *)word + 1 : end;
+        do {
+            if (*word - lowest < extent && *word != last_word)
+                top = mark_in_heap(top, last_word = *word);
+        } while (++word < (unsigned long *)value);
+        for (; value < end; value++)
             if ((value->tag & PY_POINTER) && value->payload - lowest < extent)
-                mark_in_heap(value->payload);
+                top = mark_in_heap(top, value->payload);
     }
 }
 
@@ -103,7 +120,7 @@ static void scan_marked_objects(void) {
 OUT_OF_LINE static void mark_root(unsigned long address) {
     for (long before = 0; before <= 1; before++)
         if (address - before - py_heap.lowest < py_heap.highest - py_heap.lowest)
-            mark_in_heap(address - before);
+            scan_marked_objects(mark_in_heap(mark_stack, address - before));
 }
 
 static void mark_roots_between(void *start, void *end) {
@@ -121,6 +138,12 @@ OUT_OF_LINE static void mark_roots(void) {
     mark_root((unsigned long)py_raised);
     mark_root((unsigned long)py_latest_class);
     mark_root(py_arguments.payload);
+    mark_root((unsigned long)py_last_hashed.tuple);
+}
+
+OUT_OF_LINE static void scan_again(void *start, long size, long contents) {
+    if (contents != PY_HOLDS_BYTES)
+        scan_marked_objects(scan_later(mark_stack, start, size, contents));
 }
 
 // Without memory for the mark stack, some marked objects were not scanned: scan them all again.
@@ -128,17 +151,14 @@ static void scan_everything_marked(void) {
     has_mark_stack_overflowed = 0;
     for (long i = 0; i < py_heap.page_count; i++) {
         PyPage *page = py_heap.pages[i];
-        for (long index = 0; index < page->cell_count; index++) {
+        for (long index = 0; index < page->cell_count; index++)
             if (page->marks[index])
-                scan_later(page->cells + index * page->cell_size, page->cell_size, page->contents);
-            scan_marked_objects();
-        }
+                scan_again(page->cells + index * page->cell_size, page->cell_size, page->contents);
     }
     for (long i = 0; i < py_heap.large_count; i++) {
         PyLargeObject *object = py_heap.large_objects[i];
         if (object->is_marked)
-            scan_later(object->bytes, object->size, object->contents);
-        scan_marked_objects();
+            scan_again(object->bytes, object->size, object->contents);
     }
 }
 
@@ -167,7 +187,8 @@ static void clear_marks(void) {
         py_heap.large_objects[i]->is_marked = 0;
 }
 
-// Gives each pool its pages that have free cells. An empty page can serve any pool.
+// Gives each pool its pages that have enough free cells to be worth a search. An empty page can
+// serve any pool.
 static void sweep_pages(void) {
     memset(py_heap.pools, 0, sizeof py_heap.pools);
     py_heap.spare_pages = NULL;
@@ -178,7 +199,7 @@ static void sweep_pages(void) {
         if (page->marked_count == 0) {
             page->cell_count = 0;
             list = &py_heap.spare_pages;
-        } else if (page->marked_count == page->cell_count) {
+        } else if (page->marked_count > page->cell_count >> !py_heap.is_short_of_memory) {
             continue;
         }
         page->next = *list;
@@ -191,6 +212,7 @@ static void sweep_large_objects(void) {
     for (long i = 0; i < py_heap.large_count; i++) {
         PyLargeObject *object = py_heap.large_objects[i];
         if (object->is_marked) {
+            object->index = kept;
             py_heap.large_objects[kept++] = object;
             py_heap.live_size += object->size;
         } else {
@@ -207,11 +229,12 @@ OUT_OF_LINE void py_collect(void) {
     clear_marks();
     sort_large_objects();
     mark_roots();
-    scan_marked_objects();
     while (has_mark_stack_overflowed)
         scan_everything_marked();
     py_heap.live_size = 0;
     sweep_pages();
+    long small_size = py_heap.live_size;
     sweep_large_objects();
+    py_heap.marking_work = small_size + (py_heap.live_size - small_size) / 4;
     py_heap.collections++;
 }

@@ -19,7 +19,7 @@ OUT_OF_LINE static long object_truth(PyValue object) {
     return truth.payload;
 }
 
-long py_truth(PyValue value) {
+OUT_OF_LINE long py_truth(PyValue value) {
     if (value.tag <= PY_INT)
         return value.payload != 0;
     if (value.tag == PY_LIST)
@@ -157,7 +157,7 @@ OUT_OF_LINE static long comparison_holds(PyValue left, PyValue right, long compa
     return py_truth(py_compare(left, right, comparison));
 }
 
-long py_equal(PyValue left, PyValue right) {
+OUT_OF_LINE long py_equal(PyValue left, PyValue right) {
     long tags = left.tag | right.tag;
     if (tags == PY_STRING)
         return py_string_equal(AS_STRING(left), AS_STRING(right));
@@ -174,24 +174,12 @@ long py_not_equal(PyValue left, PyValue right) {
     return !py_equal(left, right);
 }
 
-// Tuples such as coordinates are common keys, and their items are usually the very same values.
 OUT_OF_LINE long py_same_or_equal(PyValue left, PyValue right) {
-    if (is_same(left, right))
-        return 1;
-    if (has_layout(left, PY_LAYOUT_TUPLE) && has_layout(right, PY_LAYOUT_TUPLE) &&
-        AS_TUPLE(left)->length == AS_TUPLE(right)->length) {
-        PyValue *a = AS_TUPLE(left)->items, *b = AS_TUPLE(right)->items,
-                *end = a + AS_TUPLE(left)->length;
-        for (; a < end && a->payload == b->payload && a->tag == b->tag; a++)
-            b++;
-        if (a == end)
-            return 1;
-    }
-    return py_equal(left, right);
+    return are_plainly_equal(left, right) || py_equal(left, right);
 }
 
 #define ORDER_OPERATOR(name, symbol, comparison)                                \
-    long name(PyValue left, PyValue right) {                                    \
+    OUT_OF_LINE long name(PyValue left, PyValue right) {                        \
         long tags = left.tag | right.tag;                                       \
         if (tags == PY_INT)                                                     \
             return left.payload symbol right.payload;                           \

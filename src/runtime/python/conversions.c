@@ -126,16 +126,35 @@ OUT_OF_LINE static double real_of_object(PyValue value, const char *complaint) {
     return number;
 }
 
-double py_real(PyValue value) {
+OUT_OF_LINE double py_real(PyValue value) {
     return value.tag & PY_NUMBER ? as_real(value)
                                  : real_of_object(value, "must be real number, not %s");
+}
+
+// Up to fifteen digits and a point are the usual case. Dividing two exact floats rounds rightly.
+static double parse_plain_real(PyValue string) {
+    const char *at = AS_STRING(string)->bytes, *end = at + AS_STRING(string)->size;
+    if (end - at > 15 || *at < '0' || *at > '9')
+        return parse_real(string);
+    long digits = 0, unit = 0;
+    for (; at < end; at++) {
+        if (*at >= '0' && *at <= '9') {
+            digits = digits * 10 + (*at - '0');
+            unit *= 10;
+        } else if (*at == '.' && unit == 0) {
+            unit = 1;
+        } else {
+            return parse_real(string);
+        }
+    }
+    return unit == 0 ? digits : (double)digits / unit;
 }
 
 PyValue py_float(PyValue value) {
     if (value.tag & PY_NUMBER)
         return float_value(as_real(value));
     if (value.tag == PY_STRING)
-        return float_value(parse_real(value));
+        return float_value(parse_plain_real(value));
     return float_value(
         value.tag == PY_ABSENT
             ? 0

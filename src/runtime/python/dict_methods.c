@@ -121,10 +121,8 @@ PyValue py_dict_fromkeys(PyValue keys, PyValue value) {
 }
 
 PyValue py_dict_setdefault(PyValue self, PyValue key, PyValue fallback) {
-    PyEntry *entry = py_dict_find(AS_DICT(self), key);
-    if (entry)
-        return entry->value;
-    PyValue value = is_given(fallback) ? fallback : NONE;
-    py_dict_store(AS_DICT(self), key, value);
-    return value;
+    PyEntry *entry = py_dict_entry(AS_DICT(self), key, 1);
+    if (entry->value.tag == PY_ABSENT)
+        entry->value = is_given(fallback) ? fallback : NONE;
+    return entry->value;
 }

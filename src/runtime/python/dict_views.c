@@ -38,7 +38,7 @@ static PyValue advance_dict(PyIterator *self) {
     return py_exhaust(self);
 }
 
-static PyValue new_dict_iterator(PyDict *dict, long part, long step) {
+OUT_OF_LINE static PyValue new_dict_iterator(PyDict *dict, long part, long step) {
     PyIterator *iterator =
         py_iterator_new(&dict_iterator_classes[part], advance_dict, object_value(dict));
     iterator->position = step > 0 ? 0 : dict->used - 1;
@@ -116,7 +116,7 @@ static PyClass keys_class = BUILTIN_CLASS("dict_keys", .operations = &set_view_o
 static PyClass values_class = BUILTIN_CLASS("dict_values", .operations = &value_view_operations);
 static PyClass items_class = BUILTIN_CLASS("dict_items", .operations = &set_view_operations);
 
-static PyValue new_view(PyClass *type, PyValue dict, long part) {
+OUT_OF_LINE static PyValue new_view(PyClass *type, PyValue dict, long part) {
     DictView *view = py_allocate(PY_HOLDS_WORDS, sizeof *view);
     view->type = type;
     view->dict = AS_DICT(dict);

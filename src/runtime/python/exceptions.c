@@ -48,9 +48,11 @@ EXCEPTION_CLASS(TimeoutError, OSError);
 EXCEPTION_CLASS(ImportError, Exception);
 EXCEPTION_CLASS(SyntaxError, Exception);
 
+// The unwinder's work grows with the number of frames, so each way of raising throws by itself.
+#define THROW(exception) throw PyError((long)(py_raised = (exception)))
+
 void py_reraise(PyInstance *exception) {
-    py_raised = exception;
-    throw PyError((long)exception);
+    THROW(exception);
 }
 
 OUT_OF_LINE PyInstance *py_try(void (*action)(void *), void *context) {
@@ -67,13 +69,25 @@ OUT_OF_LINE PyInstance *py_try(void (*action)(void *), void *context) {
 }
 
 // `lines` has room for every frame.
-PY_RAISES static void raise_from_here(PyInstance *exception, PyTuple *lines) {
-    lines->length = 0;
-    for (long depth = 0; depth <= py_depth && depth < PY_MAX_DEPTH; depth++)
-        if (py_lines[depth] > 0)
-            lines->items[lines->length++] = int_value(py_lines[depth]);
+INLINE PyInstance *with_lines(PyInstance *exception, PyTuple *lines) {
+    PyValue *line = lines->items;
+    long *last = py_lines + (py_depth < PY_MAX_DEPTH ? py_depth : PY_MAX_DEPTH - 1);
+    for (long *frame = py_lines; frame <= last; frame++)
+        if (*frame > 0)
+            *line++ = int_value(*frame);
+    lines->length = line - lines->items;
     exception->slots[PY_EXCEPTION_TRACEBACK] = object_value(lines);
-    py_reraise(exception);
+    return exception;
+}
+
+OUT_OF_LINE static PyInstance *with_traceback(PyInstance *exception) {
+    return with_lines(exception, py_tuple_new(py_depth + 1));
+}
+
+// PY_ABSENT stands for no argument.
+OUT_OF_LINE static PyInstance *new_exception(PyClass *type, PyValue argument) {
+    PyValue arguments = py_tuple_of(&argument, argument.tag != PY_ABSENT);
+    return with_traceback(py_exception_new(type, AS_TUPLE(arguments)));
 }
 
 void py_raise_memory(void) {
@@ -81,14 +95,15 @@ void py_raise_memory(void) {
     ((PyTuple *)no_arguments)->type = ((PyTuple *)lines)->type = &py_tuple_class;
     py_memory_error.type = &py_MemoryError;
     py_memory_error.slots[PY_EXCEPTION_ARGUMENTS] = object_value(no_arguments);
-    raise_from_here((PyInstance *)&py_memory_error, (PyTuple *)lines);
+    THROW(with_lines((PyInstance *)&py_memory_error, (PyTuple *)lines));
 }
 
-// PY_ABSENT stands for no argument.
 void py_raise_with(PyClass *type, PyValue argument) {
-    PyInstance *exception = py_instance_new(type);
-    exception->slots[PY_EXCEPTION_ARGUMENTS] = py_tuple_of(&argument, argument.tag != PY_ABSENT);
-    raise_from_here(exception, py_tuple_new(py_depth + 1));
+    THROW(new_exception(type, argument));
+}
+
+void py_raise_missing_key(PyValue key) {
+    THROW(new_exception(&py_KeyError, key));
 }
 
 static long is_exception_class(PyValue value) {
@@ -110,15 +125,17 @@ void py_raise_from(PyValue exception_or_class, PyValue cause) {
         cause = as_exception(cause, "exception causes must derive from BaseException");
     if (cause.tag != PY_ABSENT)
         AS_INSTANCE(exception)->slots[PY_EXCEPTION_CAUSE] = cause;
-    raise_from_here(AS_INSTANCE(exception), py_tuple_new(py_depth + 1));
+    THROW(with_traceback(AS_INSTANCE(exception)));
 }
 
 void py_raise(PyValue exception_or_class) {
-    py_raise_from(exception_or_class, ABSENT);
+    if (!has_layout(exception_or_class, PY_LAYOUT_EXCEPTION))
+        py_raise_from(exception_or_class, ABSENT);
+    THROW(with_traceback(AS_INSTANCE(exception_or_class)));
 }
 
 void py_raise_message(PyClass *type, const char *message) {
-    py_raise_with(type, py_string_from_literal(message));
+    THROW(new_exception(type, py_string_from_literal(message)));
 }
 
 void py_fail(PyClass *type, const char *format, ...) {
@@ -128,7 +145,7 @@ void py_fail(PyClass *type, const char *format, ...) {
     va_start(arguments, format);
     py_write_format_list(&text, format, arguments);
     va_end(arguments);
-    py_raise_with(type, py_text_finish(&text));
+    THROW(new_exception(type, py_text_finish(&text)));
 }
 
 void py_type_error(const char *format, PyValue value) {
@@ -192,7 +209,7 @@ OUT_OF_LINE void py_write_exception(PyText *text, PyValue exception) {
     py_leave();
 }
 
-void py_enter(PyValue container, const char *activity) {
+OUT_OF_LINE void py_enter(PyValue container, const char *activity) {
     if (py_depth + 1 >= PY_MAX_DEPTH)
         py_fail(&py_RecursionError, "maximum recursion depth exceeded %s", activity);
     py_lines[++py_depth] = -container.payload;

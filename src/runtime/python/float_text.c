@@ -6,11 +6,11 @@
 
 #include <float.h>
 
+// Up to 10^18.
 static double power_of_ten(long exponent) {
-    double power = 1;
-    for (; exponent > 0; exponent--)
-        power *= 10;
-    return power;
+    static const double powers[] = {1e0,  1e1,  1e2,  1e3,  1e4,  1e5,  1e6,  1e7,  1e8, 1e9,
+                                    1e10, 1e11, 1e12, 1e13, 1e14, 1e15, 1e16, 1e17, 1e18};
+    return powers[exponent];
 }
 
 // The magnitude times 10^places, rounded; or -1 unless plain arithmetic is sure to get that right.
@@ -150,6 +150,11 @@ static long round_integer(long number, long places) {
     return py_checked_multiply(units, unit);
 }
 
+// A float from 2^52 to 2^53 has no fraction, so the sum is rounded to a whole, ties to even.
+static double nearest_whole(double number) {
+    return number > -1e15 && number < 1e15 ? number + 0x1.8p52 - 0x1.8p52 : rint(number);
+}
+
 PyValue py_round(PyValue number, PyValue ndigits) {
     if (number.tag & PY_INTEGRAL)
         return int_value(is_given(ndigits) ? round_integer(number.payload, py_index(ndigits))
@@ -157,7 +162,7 @@ PyValue py_round(PyValue number, PyValue ndigits) {
     if (number.tag == PY_FLOAT && is_given(ndigits))
         return float_value(round_float(as_float(number), py_index(ndigits)));
     if (number.tag == PY_FLOAT)
-        return int_value(py_float_to_int(rint(as_float(number))));
+        return int_value(py_float_to_int(nearest_whole(as_float(number))));
     PyValue result = py_call_special(SPECIAL_ROUND, number, is_given(ndigits) ? ndigits : ABSENT);
     if (result.tag == PY_ABSENT)
         py_type_error("type %s doesn't define __round__ method", number);

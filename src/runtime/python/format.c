@@ -57,7 +57,7 @@ static long leading_share(long padding, long align) {
     return align == '>' ? padding : align == '^' ? padding / 2 : 0;
 }
 
-void py_format_text(PyText *text, PyString *string, PyFormat *format) {
+OUT_OF_LINE void py_format_text(PyText *text, PyString *string, PyFormat *format) {
     long length = format->precision >= 0 && format->precision < string->length ? format->precision
                                                                                : string->length;
     long padding = format->width > length ? format->width - length : 0,
@@ -244,21 +244,21 @@ PyValue py_format(PyValue value, PyValue specification) {
     if (py_expect_string(specification, "format() argument 2 must be str, not %s")->size == 0 ||
         !(value.tag & (PY_NUMBER | PY_STRING)))
         return format_object(value, specification);
-    PyFormat format = *format_for(AS_STRING(specification), value);
+    PyFormat *format = format_for(AS_STRING(specification), value);
 
     PyText text;
     py_text_start(&text);
     if (value.tag == PY_STRING) {
-        py_format_text(&text, AS_STRING(value), &format);
-    } else if (format.type == 'c') {
-        if (!format.align || format.align == '=')
-            format.align = '>';
-        py_format_text(&text, py_format_character(value.payload), &format);
+        py_format_text(&text, AS_STRING(value), format);
+    } else if (format->type == 'c') {
+        if (!format->align || format->align == '=')
+            format->align = '>';
+        py_format_text(&text, py_format_character(value.payload), format);
     } else if (value.tag != PY_FLOAT &&
-               (format.type == 0 || format.type == 'd' || is_type_among(&format, "boxXn"))) {
-        py_format_integer(&text, value.payload, &format);
+               (format->type == 0 || format->type == 'd' || is_type_among(format, "boxXn"))) {
+        py_format_integer(&text, value.payload, format);
     } else {
-        py_format_float(&text, as_real(value), &format);
+        py_format_float(&text, as_real(value), format);
     }
     return py_text_finish(&text);
 }

@@ -2,18 +2,12 @@
 // whatever its type. Numbers and tuples hash as in CPython, which puts their sets in the same order.
 #include "runtime.h"
 
-#define HASH_PRIME ((1UL << 61) - 1)
+struct PyHashedTuple py_last_hashed;
 
 // CPython keeps -1 to report errors.
 static long signed_hash(unsigned long magnitude, long is_negative) {
     long hash = is_negative ? -magnitude : magnitude;
     return hash == -1 ? -2 : hash;
-}
-
-static long hash_integer(long number) {
-    if ((unsigned long)number < HASH_PRIME)
-        return number;
-    return signed_hash(magnitude_of(number) % HASH_PRIME, number < 0);
 }
 
 // Modulo the prime, multiplying by a power of two rotates 61 bits.
@@ -25,20 +19,18 @@ OUT_OF_LINE static long hash_float(long bits) {
     if (exponent > 0)
         fraction |= 1L << 52;
     long turn = ((exponent > 0 ? exponent : 1) - 1075 + 61 * 18) % 61;
-    return signed_hash((fraction << turn & HASH_PRIME) | fraction >> (61 - turn), bits < 0);
+    return signed_hash((fraction << turn & PY_HASH_PRIME) | fraction >> (61 - turn), bits < 0);
 }
-
 
 OUT_OF_LINE long py_string_hash(PyString *string) {
     const char *at = string->bytes;
     unsigned long hash = 0;
     for (const char *end = at + (string->size & -8); at < end; at += 8)
         hash = py_mix_word(hash ^ WORD_AT(at));
-    unsigned long rest = WORD_AT(at) & ((1UL << 8 * (string->size & 7)) - 1);
-    return string->hash = py_mix_word(hash ^ rest);
+    return string->hash = py_mix_word(hash ^ first_bytes(WORD_AT(at), string->size & 7));
 }
 
-OUT_OF_LINE static long hash_nested(PyValue item) {
+RARE static long hash_nested(PyValue item) {
     if (item.tag != PY_OBJECT)
         return py_hash_of(item);
     py_enter(NONE, "while hashing");
@@ -48,20 +40,28 @@ OUT_OF_LINE static long hash_nested(PyValue item) {
 }
 
 // The rounds of xxHash.
-long py_hash_tuple(PyValue tuple) {
- const PyValue *items = AS_TUPLE(tuple)->items;
- long count = AS_TUPLE(tuple)->length;
-    unsigned long first = 11400714785074694791UL, second = 14029467366897019727UL, fifth = 2870177450012600261UL;
-    unsigned long hash = fifth;
-    for (const PyValue *item = items, *end = items + count; item < end; item++) {
-        unsigned long part = item->payload;
-        if (item->tag != PY_INT || part >> 60)
- part = hash_nested(*item);
+OUT_OF_LINE long py_hash_tuple(PyValue tuple) {
+    unsigned long first = 11400714785074694791UL, second = 14029467366897019727UL,
+                  fifth = 2870177450012600261UL, hash = fifth;
+    // One that holds objects is not remembered: their hashes may change.
+    PyTuple *remembered = AS_TUPLE(tuple);
+    long count = remembered->length;
+    for (const PyValue *item = remembered->items, *end = item + count; item < end; item++) {
+        unsigned long part;
+        if (item->tag == PY_INT) {
+            part = py_hash_integer(item->payload);
+        } else if (item->tag == PY_STRING) {
+            part = py_hash_string(AS_STRING(*item));
+        } else {
+            part = hash_nested(*item);
+            remembered = NULL;
+        }
         hash += part * second;
         hash = (hash << 31 | hash >> 33) * first;
     }
-    hash += count ^ fifth ^ 3527539;
-    return hash == ULONG_MAX ? 1546275796 : hash;
+    hash += count ^ (fifth ^ 3527539);
+    py_last_hashed.tuple = remembered;
+    return py_last_hashed.hash = hash == ULONG_MAX ? 1546275796 : hash;
 }
 
 long py_unhashable(PyValue value) {
@@ -87,7 +87,7 @@ OUT_OF_LINE long py_hash_of(PyValue value) {
     if (value.tag == PY_STRING)
         return py_hash_string(AS_STRING(value));
     if (value.tag <= PY_INT)
-        return hash_integer(value.payload);
+        return py_hash_integer(value.payload);
     if (value.tag == PY_OBJECT)
         return operations_of(value)->hash ? operations_of(value)->hash(value) : hash_instance(value);
     if (value.tag == PY_FLOAT)

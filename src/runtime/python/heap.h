@@ -36,12 +36,12 @@ typedef struct PyPage {
 } PyPage;
 
 typedef struct {
-    long size;
-    int contents, is_marked;
+    int size, contents, is_marked;
+    int index; // among the heap's large objects
     char bytes[];
 } PyLargeObject;
 
-// The cells of one size and kind.
+// The cells of one size and kind. Generated code takes them from the run, as py_allocate does.
 typedef struct {
     char *next, *end; // a run of free cells
     PyPage *pages;    // those with free cells, the run's first
@@ -58,13 +58,18 @@ typedef struct {
     unsigned long lowest, highest; // no object lies outside these addresses
     long size;                     // of all pages and large objects
     long live_size;                // of what the last collection kept
+    long marking_work;              // what that cost, as so many bytes of small objects
+    long is_short_of_memory;
     long collections;
     long *stack_bottom;
 } PyHeap;
 
 extern PyHeap py_heap;
 
-void *py_allocate_slowly(long contents, unsigned long size);
+// What py_allocate does when the run has ended, or the object is not small.
+__attribute__((cold)) void *py_allocate_slowly(long contents, unsigned long size);
+// py_allocate as a call, for where speed does not matter.
+void *py_allocate_any(long contents, unsigned long size);
 __attribute__((nothrow)) void py_collect(void);
 
 static inline PyPage **py_bucket_of(unsigned long address) {
@@ -75,9 +80,9 @@ static inline PyPage **py_bucket_of(unsigned long address) {
 __attribute__((always_inline)) static inline void *py_allocate(long contents, unsigned long size) {
     if (size <= PY_SMALL_CELL) {
         unsigned long cell_size = (size + 15) & -16;
-        PyPool *pool = &py_heap.pools[contents][cell_size / 16];
+        PyPool *pool = (PyPool *)((char *)py_heap.pools[contents] + cell_size * (sizeof *pool / 16));
         char *cell = pool->next;
-        if (__builtin_expect(cell < pool->end, 1)) {
+        if (cell < pool->end) {
             pool->next = cell + cell_size;
             return cell;
         }

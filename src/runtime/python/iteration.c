@@ -149,7 +149,7 @@ OUT_OF_LINE PyValue py_iter(PyValue iterable) {
 
 PyValue py_advance(PyValue iterator) {
     PyIterator *self = (PyIterator *)iterator.payload;
-    if (__builtin_expect(self->type->layout == PY_LAYOUT_OPAQUE, 1))
+    if (self->type->layout == PY_LAYOUT_OPAQUE)
         return self->advance(self);
     return call_until(&py_StopIteration, SPECIAL_NEXT, iterator, ABSENT);
 }
@@ -171,7 +171,7 @@ PyValue py_next(PyValue iterator, PyValue fallback) {
 static PyValue advance_generator(PyIterator *self) {
     self->advance = py_exhaust;
     py_callee = AS_FUNCTION(self->source);
-    PyValue item = ((PyValue (*)(void))py_callee->code)();
+    PyValue item = ((PyValue(*)(void))py_callee->code)();
     if (item.tag != PY_ABSENT)
         self->advance = advance_generator;
     return item;

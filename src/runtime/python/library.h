@@ -177,6 +177,8 @@ PyValue py_str_rindex(PyValue *arguments);
 // count(self, sub, start=..., end=...)
 PyValue py_str_count(PyValue *arguments);
 // startswith(self, prefix, start=..., end=...)
+PyValue py_str_has_prefix(PyValue self, PyValue affix);
+PyValue py_str_has_suffix(PyValue self, PyValue affix);
 PyValue py_str_startswith(PyValue *arguments);
 // endswith(self, suffix, start=..., end=...)
 PyValue py_str_endswith(PyValue *arguments);

@@ -1,29 +1,39 @@
 // Lists: an array with room to spare, replaced by a larger one when it fills.
 #include "runtime.h"
 
-PyList *py_list_new(long length) {
-    PyValue *items = py_values_new(length);
-    PyList *list = py_allocate(PY_HOLDS_WORDS, sizeof *list);
-    list->length = list->capacity = length;
-    list->items = items;
+OUT_OF_LINE PyList *py_list_new(long length) {
+    if (length > INT_MAX)
+        py_raise_memory();
+    return py_list_of_length(length);
+}
+
+OUT_OF_LINE PyList *py_list_concat(PyList *left, PyList *right) {
+    long before = left->length, after = right->length;
+    PyList *list = py_list_of_length(before + after);
+    py_copy_values(list->items, left->items, before);
+    py_copy_values(list->items + before, right->items, after);
     return list;
 }
 
-// The spare items are cleared, or what they held in an earlier life would never be collected.
-static void reserve_items(PyList *list, long needed) {
+OUT_OF_LINE static void reserve_items(PyList *list, long needed) {
     long capacity = list->length < 1024 ? 2 * list->length + 4 : list->length + list->length / 2;
     if (capacity < needed)
         capacity = needed;
-    PyValue *items = py_values_new(capacity);
-    py_copy_values(items, list->items, list->length);
-    if (capacity > 16)
-        memset(items + list->length, 0, (capacity - list->length) * sizeof *items);
-    list->items = items;
+    list->items = py_values_enlarge(list->items, list->length, capacity);
     list->capacity = capacity;
 }
 
+// Most lists stay short, and their next array is a small cell.
 OUT_OF_LINE void py_list_grow(PyList *list) {
-    reserve_items(list, list->length + 1);
+    long length = list->length, capacity = 2 * length + 4;
+    if (capacity > PY_SMALL_CELL / 16) {
+        reserve_items(list, length + 1);
+        return;
+    }
+    PyValue *items = py_allocate(PY_HOLDS_VALUES, capacity * sizeof *items);
+    py_copy_values(items, list->items, length);
+    list->items = items;
+    list->capacity = capacity;
 }
 
 OUT_OF_LINE void py_list_splice(PyList *list, long start, long removed, long added) {
@@ -52,7 +62,10 @@ OUT_OF_LINE PyValue py_list(PyValue iterable) {
         py_copy_values(list->items, items_of(iterable), list->length);
         return list_value(list);
     }
-    PyValue list = list_value(py_list_new(0));
+    // Room for all the items, if it is plain how many there are.
+    long is_sized = iterable.tag == PY_STRING || operations_of(iterable)->length;
+    PyValue list = list_value(py_list_new(is_sized ? py_length(iterable) : 0));
+    AS_LIST(list)->length = 0;
     if (iterable.tag != PY_ABSENT)
         py_list_extend(list, iterable);
     return list;
@@ -83,6 +96,11 @@ OUT_OF_LINE PyValue py_list_extend(PyValue self, PyValue iterable) {
         for (PyValue *item = list->items + start, *end = item + range->length; item < end;
              item++, number += step)
             *item = int_value(number);
+    } else if (iterable.tag == PY_STRING && is_ascii(AS_STRING(iterable))) {
+        const char *code = AS_STRING(iterable)->bytes;
+        py_list_splice(list, start, 0, AS_STRING(iterable)->size);
+        for (PyValue *item = list->items + start, *end = list->items + list->length; item < end;)
+            *item++ = string_value(&py_characters[(long)*code++]);
     } else {
         FOR_EACH(item, iterable)
             py_append(list, item);

@@ -18,9 +18,11 @@ OUT_OF_LINE static PyValue checked_result(double result, double x, double y, lon
     return float_value(result);
 }
 
-static PyValue apply_function(double (*function)(double), PyValue argument, long can_overflow) {
-    double x = py_real(argument);
-    return checked_result(function(x), x, 0, can_overflow);
+OUT_OF_LINE static PyValue apply_function(double (*function)(double), PyValue argument,
+                                          long can_overflow) {
+    double x = argument.tag == PY_FLOAT ? as_float(argument) : py_real(argument);
+    double result = function(x);
+    return result - result == 0 ? float_value(result) : checked_result(result, x, 0, can_overflow);
 }
 
 #define MATH_FUNCTION(name, can_overflow)             \

@@ -72,7 +72,7 @@ static double round_partials(double *partials, long count) {
 // Shewchuk's method: the exact sum so far is kept as several floats.
 PyValue py_math_fsum(PyValue iterable) {
     // One for each bit position of a double is the worst case.
-    double *partials = py_allocate_slowly(PY_HOLDS_BYTES, 2100 * sizeof *partials), infinities = 0,
+    double *partials = py_allocate_any(PY_HOLDS_BYTES, 2100 * sizeof *partials), infinities = 0,
            nans = 0;
     long count = 0;
     FOR_EACH(item, iterable) {

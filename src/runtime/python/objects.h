@@ -73,7 +73,13 @@ typedef struct {
 } PyTuple;
 
 typedef struct {
-    PyValue key; // PY_ABSENT once deleted
+    union {
+        PyValue key; // PY_ABSENT once deleted
+        struct {
+            unsigned tag_word;
+            unsigned hash; // of the key, in the padding after its tag: set it after the key
+        };
+    };
     PyValue value;
 } PyEntry;
 
@@ -83,8 +89,8 @@ typedef struct {
     long used;        // how many entries are filled, deleted ones included
     PyEntry *entries; // in insertion order
     long capacity;
-    long mask;
-    struct PyBucket *buckets;
+    unsigned *buckets;
+    int mask, shift;     // there are `mask + 1` buckets, and a hash picks number `hash >> shift`
     PyValue last_key;    // the key that was last found, or PY_ABSENT,
     PyEntry *last_entry; // and where: `if k in d: d[k] += 1` searches only once
 } PyDict;

@@ -59,7 +59,7 @@ static void take_message(void *slot) {
     *(PyValue *)slot = py_str(*(PyValue *)slot);
 }
 
-static void write_traceback(PyText *text, PyInstance *exception, long causes_left) {
+OUT_OF_LINE static void write_traceback(PyText *text, PyInstance *exception, long causes_left) {
     PyValue cause = exception->slots[PY_EXCEPTION_CAUSE];
     if (is_given(cause) && AS_INSTANCE(cause) != exception && causes_left > 0) {
         write_traceback(text, AS_INSTANCE(cause), causes_left - 1);

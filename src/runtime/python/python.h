@@ -44,6 +44,7 @@ PY_RAISES void py_raise_message(PyClass *type, const char *message);
 PY_RAISES void py_raise_assertion(PyValue message);
 PY_RAISES void py_raise_overflow(void);
 PY_RAISES void py_raise_recursion(void);
+PY_RAISES void py_raise_missing_key(PyValue key);
 PY_RAISES void py_raise_unbound_global(const char *name);
 PY_RAISES void py_raise_unbound_local(const char *name);
 PY_RAISES void py_raise_unbound_free(const char *name);
@@ -63,6 +64,7 @@ extern PyClass py_PermissionError, py_TimeoutError, py_ImportError, py_SyntaxErr
 extern PyClass py_object_class, py_type_class, py_none_class, py_bool_class, py_int_class;
 extern PyClass py_float_class, py_str_class, py_list_class, py_range_class, py_tuple_class;
 extern PyClass py_dict_class, py_set_class, py_function_class, py_method_class, py_stream_class;
+PY_NOTHROW long py_is_subclass(PyClass *type, PyClass *ancestor);
 // `NotImplemented` is { PY_OBJECT, &py_not_implemented }.
 extern PyObject py_not_implemented;
 
@@ -126,13 +128,32 @@ void py_delete_slice(PyValue sequence, const PyValue *bounds);
 // The value as an integer, as `range` wants it; TypeError unless it is an int or a bool.
 long py_index(PyValue value);
 PyString *py_string_concat(PyString *left, PyString *right);
+// The same, but a new string if it has under 128 bytes, with room for `size | 31` of them. Until
+// anything else has seen it, generated code may add to it where it lies.
+PyString *py_string_concat_with_room(PyString *left, PyString *right);
 PY_NOTHROW long py_string_equal(PyString *left, PyString *right);
+// Negative, zero or positive.
+PY_NOTHROW long py_string_order(PyString *left, PyString *right);
+// The offset of the first `part` between two offsets, or -1.
+PY_NOTHROW long py_search(PyString *string, PyString *part, long start, long end);
+// `string[start:stop]`, `string[::-1]` and `list[start:stop]`.
+PyString *py_string_between(PyString *string, long start, long stop);
+PyString *py_string_reversed(PyString *string);
+PyList *py_list_between(PyList *list, long start, long stop);
+PyList *py_list_concat(PyList *left, PyList *right);
+PyString *py_int_to_string(long number);
 // The string of each ASCII character: for an ASCII `s`, `s[i]` is `&py_characters[s->bytes[i]]`.
 extern PyString py_characters[128];
 long py_dict_contains(PyValue dict, PyValue key);
 PyValue py_dict_get_item(PyValue dict, PyValue key);
 void py_dict_set_item(PyValue dict, PyValue key, PyValue value);
+// The key's entry. If there is none: NULL, or a new one whose value the caller must set.
+PyEntry *py_dict_entry(PyDict *dict, PyValue key, long is_adding);
+PyEntry *py_dict_entry_of_int(PyDict *dict, long key, long is_adding);
+PyEntry *py_dict_entry_of_string(PyDict *dict, PyString *key, long is_adding);
 long py_set_contains(PyValue set, PyValue item);
+// Whether the item was a member.
+long py_set_find(PySet *set, PyValue item, long is_adding);
 double py_float_floor_divide(double left, double right);
 double py_float_modulo(double left, double right);
 double py_float_power(double left, double right);
@@ -179,6 +200,10 @@ PyValue py_call(PyValue callee, PyValue *arguments, long count, const char *cons
 PyValue py_class_new(const char *name, PyValue base, PyName *const *slots);
 // What calling a class does before `__init__`, if the class is no exception.
 PyInstance *py_instance_new(PyClass *type);
+// The same for an exception.
+PyInstance *py_exception_new(PyClass *type, PyTuple *arguments);
+// The `__init__` of `object` and of the built-in exceptions.
+PyValue py_inherited_init(PyValue self, PyValue arguments);
 
 // These fill the site's cache. They also know `__name__`, `__class__`, an exception's `args`,
 // `code` and `__cause__`, a range's `start`, `stop` and `step`, and the `__init__`, `__str__` and

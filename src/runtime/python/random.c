@@ -6,7 +6,9 @@
 
 enum { TWISTER_WORDS = 624, TWISTER_LAG = 397 };
 
-static unsigned twister[TWISTER_WORDS];
+// The state, then room for the next one.
+static unsigned twister[2 * TWISTER_WORDS];
+static unsigned tempered[TWISTER_WORDS];
 static long twister_position = -1; // until it is seeded
 static double spare_gauss;
 static long has_spare_gauss;
@@ -58,43 +60,46 @@ PyValue py_random_seed(PyValue a) {
     return NONE;
 }
 
-OUT_OF_LINE static void twist(void) {
+// A 32-bit constant, in both halves of a word.
+#define TWICE(half) ((half) * 0x100000001UL)
+
+// Makes the next state and its results, two at a time.
+RARE static void twist(void) {
     if (twister_position < 0)
         py_random_seed(NONE);
-    unsigned *end = twister + TWISTER_WORDS, *next = twister + 1, *lagged = twister + TWISTER_LAG;
-    for (unsigned *word = twister; word < end; word++) {
-        unsigned joined = (*word & 0x80000000) | (*next & 0x7fffffff);
-        *word = *lagged ^ joined >> 1 ^ (-(joined & 1) & 0x9908b0df);
-        if (++next == end)
-            next = twister;
-        if (++lagged == end)
-            lagged = twister;
+    unsigned *result = tempered;
+    for (unsigned *old = twister; old < twister + TWISTER_WORDS; old += 2, result += 2) {
+        unsigned long joined =
+            (WORD_AT(old) & TWICE(0x80000000)) | (WORD_AT(old + 1) & TWICE(0x7fffffff));
+        unsigned long words = WORD_AT(old + TWISTER_LAG) ^ (joined >> 1 & TWICE(0x7fffffff)) ^
+                              (joined & TWICE(1)) * 0x9908b0df;
+        WORD_AT(old + TWISTER_WORDS) = words;
+        words ^= words >> 11 & TWICE(0x1fffff);
+        words ^= words << 7 & TWICE(0x9d2c5680);
+        words ^= words << 15 & TWICE(0xefc60000);
+        WORD_AT(result) = words ^ (words >> 18 & TWICE(0x3fff));
     }
+    memcpy(twister, twister + TWISTER_WORDS, sizeof tempered);
     twister_position = 0;
 }
 
-static unsigned long random_word(void) {
+INLINE unsigned long random_word(void) {
     if ((unsigned long)twister_position >= TWISTER_WORDS)
         twist();
-    unsigned word = twister[twister_position++];
-    word ^= word >> 11;
-    word ^= word << 7 & 0x9d2c5680;
-    word ^= word << 15 & 0xefc60000;
-    return word ^ word >> 18;
+    return tempered[twister_position++];
 }
 
 // From 1 to 64 of them.
-static unsigned long random_bits(long count) {
+INLINE unsigned long random_bits(long count) {
     unsigned long low = random_word();
     return count <= 32 ? low >> (32 - count) : low | random_word() >> (64 - count) << 32;
 }
 
-// Draws as many bits as the limit has, until they fall below it.
-static unsigned long random_below(unsigned long limit) {
-    long count = 1;
-    for (long step = 32; step > 0; step >>= 1)
-        if (limit >> (count - 1) >> step)
-            count += step;
+// Draws as many bits as the limit has, until they fall below it. A float's exponent says how many
+// that is, unless converting rounded it up.
+OUT_OF_LINE static unsigned long random_below(unsigned long limit) {
+    long count = (float_value(limit).payload >> 52) - 1022;
+    count -= count > 64 || limit >> (count - 1) == 0;
     for (;;) {
         unsigned long number = random_bits(count);
         if (number < limit)
@@ -102,13 +107,17 @@ static unsigned long random_below(unsigned long limit) {
     }
 }
 
-static double random_fraction(void) {
+INLINE double next_fraction(void) {
     long high = random_word() >> 5, low = random_word() >> 6;
     return (high << 26 | low) * (1.0 / 9007199254740992.0);
 }
 
+OUT_OF_LINE static double random_fraction(void) {
+    return next_fraction();
+}
+
 PyValue py_random_random(void) {
-    return float_value(random_fraction());
+    return float_value(next_fraction());
 }
 
 PyValue py_random_getrandbits(PyValue k) {
@@ -122,7 +131,7 @@ PyValue py_random_getrandbits(PyValue k) {
 }
 
 // CPython 3.11 still takes a whole float.
-static long range_argument(PyValue value, const char *role) {
+RARE static long unusual_argument(PyValue value, const char *role) {
     if (value.tag != PY_FLOAT)
         return py_index(value);
     if (!py_float_is_integer(value).payload)
@@ -130,8 +139,12 @@ static long range_argument(PyValue value, const char *role) {
     return py_float_to_int(as_float(value));
 }
 
+INLINE long range_argument(PyValue value, const char *role) {
+    return value.tag == PY_INT ? value.payload : unusual_argument(value, role);
+}
+
 // `last` is included. All 2^64 integers would be one too many to count.
-static PyValue random_between(long first, long last) {
+INLINE PyValue random_between(long first, long last) {
     unsigned long count = (unsigned long)last - first + 1;
     if (first > last)
         py_fail(&py_ValueError, "empty range for randrange() (%d, %d, %d)", first, last + 1, count);
@@ -165,6 +178,8 @@ PyValue py_random_uniform(PyValue a, PyValue b) {
 }
 
 PyValue py_random_choice(PyValue seq) {
+    if (seq.tag == PY_LIST && AS_LIST(seq)->length > 0)
+        return AS_LIST(seq)->items[random_below(AS_LIST(seq)->length)];
     long length = py_length(seq);
     if (length == 0)
         py_raise_message(&py_IndexError, "Cannot choose from an empty sequence");
@@ -212,6 +227,12 @@ PyValue py_random_choices(PyValue *arguments) {
 PyValue py_random_shuffle(PyValue x) {
     for (long last = py_length(x) - 1; last > 0; last--) {
         PyValue here = int_value(last), there = int_value(random_below(last + 1));
+        if (x.tag == PY_LIST) {
+            PyValue *items = AS_LIST(x)->items, moved = items[there.payload];
+            items[there.payload] = items[last];
+            items[last] = moved;
+            continue;
+        }
         PyValue moved = py_get_item(x, there), displaced = py_get_item(x, here);
         py_set_item(x, here, moved);
         py_set_item(x, there, displaced);
@@ -248,7 +269,7 @@ PyValue py_random_sample(PyValue population, PyValue k) {
     return list_value(sample);
 }
 
-static PyValue scale_deviate(double deviate, PyValue mu, PyValue sigma) {
+OUT_OF_LINE static PyValue scale_deviate(double deviate, PyValue mu, PyValue sigma) {
     return float_value((mu.tag == PY_ABSENT ? 0 : py_real(mu)) +
                        deviate * (sigma.tag == PY_ABSENT ? 1 : py_real(sigma)));
 }

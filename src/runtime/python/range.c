@@ -1,7 +1,7 @@
 // Ranges. Distances are unsigned, since two 64-bit numbers may be 2^64 - 1 apart.
 #include "runtime.h"
 
-PyValue py_range_new(long start, long stop, long step) {
+OUT_OF_LINE PyValue py_range_new(long start, long stop, long step) {
     unsigned long length = 0;
     if (step > 0 ? start < stop : start > stop) {
         unsigned long distance =
@@ -28,7 +28,7 @@ PyValue py_range(PyValue first, PyValue second, PyValue step) {
 }
 
 // Where the number is in the range, or -1.
-long py_range_position(PyRange *range, long number) {
+OUT_OF_LINE long py_range_position(PyRange *range, long number) {
     long is_rising = range->step > 0;
     if (is_rising ? number < range->start || number >= range->stop
                   : number > range->start || number <= range->stop)

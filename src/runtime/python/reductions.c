@@ -7,12 +7,15 @@ PyValue py_sum(PyValue iterable, PyValue start) {
         py_raise_message(&py_TypeError, "sum() can't sum strings [use ''.join(seq) instead]");
     if (is_sequence(iterable)) {
         for (long i = 0; i < length_of(iterable); i++) {
-            // Adding ints runs no other code, so the items stay where they are meanwhile.
+            // Adding numbers runs no other code, so the items stay where they are meanwhile.
             PyValue *items = items_of(iterable), *item = items + i,
                     *last = items + length_of(iterable) - 1;
             if (total.tag == PY_INT)
                 for (; item < last && item->tag == PY_INT; item++)
                     total.payload = py_checked_add(total.payload, item->payload);
+            else if (total.tag == PY_FLOAT)
+                for (; item < last && item->tag == PY_FLOAT; item++)
+                    total = float_value(as_float(total) + as_float(*item));
             i = item - items;
             total = (total.tag | item->tag) == PY_FLOAT
                         ? float_value(as_float(total) + as_float(*item))
@@ -27,6 +30,25 @@ PyValue py_sum(PyValue iterable, PyValue start) {
     return total;
 }
 
+// The best of a sequence that holds only ints or only floats; PY_ABSENT for any other.
+static PyValue find_extreme_number(PyValue sequence, long is_maximum) {
+    PyValue *item = items_of(sequence), *end = item + length_of(sequence);
+    PyValue best = item < end ? *item : ABSENT;
+    if (best.tag == PY_INT) {
+        // Complementing turns the order round.
+        long flip = is_maximum - 1, highest = best.payload ^ flip;
+        for (; item < end && item->tag == PY_INT; item++)
+            if ((item->payload ^ flip) > highest)
+                highest = item->payload ^ flip;
+        best.payload = highest ^ flip;
+    } else if (best.tag == PY_FLOAT) {
+        for (; item < end && item->tag == PY_FLOAT; item++)
+            if (is_maximum ? as_float(*item) > as_float(best) : as_float(*item) < as_float(best))
+                best = *item;
+    }
+    return item == end ? best : ABSENT;
+}
+
 // The arguments are those of `min` and `max`. Of equal items, the first wins.
 static PyValue find_extreme(const PyValue *arguments, long is_maximum) {
     PyValue values = arguments[0], key = arguments[1], fallback = arguments[2];
@@ -39,8 +61,12 @@ static PyValue find_extreme(const PyValue *arguments, long is_maximum) {
         py_fail(&py_TypeError,
                 "Cannot specify a default for %s() with multiple positional arguments", name);
 
-    PyValue best = fallback, best_rank = ABSENT,
-            iterator = is_sequence(values) ? ABSENT : py_iter(values);
+    PyValue best =
+        is_sequence(values) && !is_given(key) ? find_extreme_number(values, is_maximum) : ABSENT;
+    if (best.tag != PY_ABSENT)
+        return best;
+    best = fallback;
+    PyValue best_rank = ABSENT, iterator = is_sequence(values) ? ABSENT : py_iter(values);
     for (long i = 0;; i++) {
         PyValue item = iterator.tag != PY_ABSENT ? py_advance(iterator)
                        : i < length_of(values)   ? items_of(values)[i]

@@ -126,7 +126,9 @@ OUT_OF_LINE PyString *py_repr_string(PyValue value) {
     return AS_STRING(py_repr(value));
 }
 
-PyValue py_str(PyValue value) {
+OUT_OF_LINE PyValue py_str(PyValue value) {
+    if (value.tag == PY_INT)
+        return string_value(py_int_to_string(value.payload));
     return value.tag == PY_STRING ? value
                                   : string_value(py_string_build(&value, value.tag != PY_ABSENT));
 }
@@ -134,8 +136,12 @@ PyValue py_str(PyValue value) {
 OUT_OF_LINE PyString *py_string_build(const PyValue *parts, long count) {
     PyText text;
     py_text_start(&text);
-    for (long i = 0; i < count; i++)
-        py_write_str(&text, parts[i]);
+    for (const PyValue *part = parts, *end = parts + count; part < end; part++) {
+        if (part->tag == PY_STRING)
+            py_write_string(&text, AS_STRING(*part));
+        else
+            py_write_str(&text, *part);
+    }
     return AS_STRING(py_text_finish(&text));
 }
 

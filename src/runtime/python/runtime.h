@@ -14,9 +14,6 @@
 #include "python.h"
 #include "values.h"
 
-// Keeps a rare path out of the function that calls it.
-#define OUT_OF_LINE __attribute__((noinline))
-
 // ---- Text that is being built. It outgrows `small` into the heap, so raising leaks nothing.
 
 typedef struct {
@@ -170,7 +167,6 @@ extern const PyOperations py_instance_operations;
 
 PY_NOTHROW const char *py_type_name(PyValue value);
 PY_NOTHROW PyClass *py_class_of(PyValue value);
-PY_NOTHROW long py_is_subclass(PyClass *type, PyClass *ancestor);
 // PY_ABSENT if the value's class has no such method.
 PY_NOTHROW PyValue py_find_special(PyValue value, long method);
 // `other` may be PY_ABSENT. So is the result, if there is no such method or it gives
@@ -180,8 +176,12 @@ PyValue py_call_unary(long method, PyValue self);
 PY_NOTHROW void py_note_special(PyClass *type, const char *name, PyValue value);
 // "move" for "Point.move".
 PY_NOTHROW const char *py_unqualified(const char *name);
+
 // Whether `count` positional arguments go to the function's `code` just as they are.
-PY_NOTHROW long py_takes_exactly(PyFunction *function, long count);
+INLINE long py_takes_exactly(PyFunction *function, long count) {
+    return function->parameter_count == count && function->signature->positional == count &&
+           !function->signature->owner;
+}
 
 // Whether a class's attribute is a method, which a built-in function such as `len` is not.
 INLINE long py_binds_self(PyValue member) {
@@ -271,7 +271,27 @@ PyValue py_try_iter(PyValue iterable);
 
 // Room for `count` values.
 PyValue *py_values_new(long count);
-PY_NOTHROW void py_copy_values(PyValue *to, const PyValue *from, long count);
+// The same, starting with every byte of the `kept` first `values`, which may not be used again.
+PyValue *py_values_enlarge(PyValue *values, long kept, long count);
+
+// Goes forwards, so `to` may overlap `from` from below.
+INLINE void py_copy_values(PyValue *to, const PyValue *from, long count) {
+    if (count > 20)
+        py_move_much(to, from, count * sizeof *to);
+    else
+        for (const PyValue *end = from + count; from < end; to++, from++)
+            *to = *from;
+}
+
+// As py_list_new, for a length that some sequence already has, or two together.
+INLINE PyList *py_list_of_length(long length) {
+    PyValue *items = length == 0 ? NULL : py_allocate(PY_HOLDS_VALUES, length * sizeof *items);
+    PyList *list = py_allocate(PY_HOLDS_WORDS, sizeof *list);
+    list->length = list->capacity = length;
+    list->items = items;
+    return list;
+}
+
 PY_NOTHROW void py_reverse_values(PyValue *values, long count);
 // A list or tuple with the iterable's items: the iterable itself, if it is one.
 PyValue py_as_sequence(PyValue iterable);
@@ -297,7 +317,7 @@ static inline void py_append(PyList *list, PyValue item) {
 }
 
 // NULL if the key is absent.
-PyEntry *py_dict_find(PyDict *dict, PyValue key);
+#define py_dict_find(dict, key) py_dict_entry(dict, key, 0)
 void py_dict_store(PyDict *dict, PyValue key, PyValue value);
 PyValue py_dict_iterate(PyValue dict);
 PyValue py_dict_reverse(PyValue dict);
@@ -321,11 +341,30 @@ INLINE PyString *py_string_new(long size, long length) {
 }
 
 // Of under 8 bytes, which are one word.
-INLINE PyValue py_short_string(const char *bytes, long size, long length) {
-    PyString *string = py_string_new(7, length);
+INLINE PyValue py_short_string(unsigned long word, long size, long length) {
+    PyString *string = py_allocate(PY_HOLDS_BYTES, sizeof *string + 8);
+    string->length = length;
     string->size = size;
-    WORD_AT(string + 1) = WORD_AT(bytes) & ((1UL << 8 * size) - 1);
+    string->hash = 0;
+    string->bytes = (char *)(string + 1);
+    WORD_AT(string + 1) = word;
     return string_value(string);
+}
+
+// `length` is how many characters the bytes hold.
+PyValue py_string_copy(const char *bytes, long size, long length);
+
+// The same, with no call for a short string.
+INLINE PyValue py_copy_to_string(const char *bytes, long size, long length) {
+    return size < 8 ? py_short_string(first_bytes(WORD_AT(bytes), size), size, length)
+                    : py_string_copy(bytes, size, length);
+}
+
+// The bytes of a word in the opposite order.
+INLINE unsigned long py_reverse_bytes(unsigned long word) {
+    word = (word & 0x00ff00ff00ff00ffUL) << 8 | (word >> 8 & 0x00ff00ff00ff00ffUL);
+    word = (word & 0x0000ffff0000ffffUL) << 16 | (word >> 16 & 0x0000ffff0000ffffUL);
+    return word << 32 | word >> 32;
 }
 
 PyValue py_string_from(const char *bytes, long size);
@@ -335,14 +374,12 @@ PyValue py_substring(PyString *string, long start, long end);
 PyValue py_string_item(PyString *string, long index);
 PyValue py_string_slice(PyString *string, PySlice *slice);
 PyValue py_string_repeat(PyString *string, long times);
-PY_NOTHROW long py_string_order(PyString *left, PyString *right);
-PY_NOTHROW long py_string_hash(PyString *string);
+PY_NOTHROW RARE long py_string_hash(PyString *string);
 
-// One round of that hash, and all of it for a string of under 8 bytes. It never gives 0, which
-// means "not yet computed", or -1.
+// One round of that hash, and all of it for a string of under 8 bytes.
 INLINE long py_mix_word(unsigned long word) {
     word *= 0x9fb21c651e98df25UL;
-    return ((word ^ word >> 32) >> 2) + 1;
+    return word ^ word >> 32;
 }
 
 INLINE long py_hash_string(PyString *string) {
@@ -353,9 +390,35 @@ INLINE long py_hash_string(PyString *string) {
     return py_string_hash(string);
 }
 
+#define PY_HASH_PRIME ((1UL << 61) - 1)
+
+// CPython keeps -1 to report errors.
+INLINE long py_hash_integer(long number) {
+    if ((unsigned long)number < PY_HASH_PRIME)
+        return number;
+    long hash = number % (long)PY_HASH_PRIME;
+    return hash - (hash == -1);
+}
+
+// A key is often looked for in one table, and then added to it or to another.
+extern struct PyHashedTuple {
+    PyTuple *tuple;
+    long hash;
+} py_last_hashed;
+
+// As py_hash_of, with no call for the usual keys.
+INLINE long py_hash_key(PyValue key) {
+    if (key.tag == PY_INT)
+        return py_hash_integer(key.payload);
+    if (key.tag == PY_STRING)
+        return py_hash_string(AS_STRING(key));
+    if (key.tag != PY_OBJECT || AS_OBJECT(key)->type != &py_tuple_class)
+        return py_hash_of(key);
+    return AS_TUPLE(key) == py_last_hashed.tuple ? py_last_hashed.hash : py_hash_tuple(key);
+}
+
 PY_NOTHROW long py_byte_offset(PyString *string, long index);
-// The offset of the first or last `part` between two offsets, or -1.
-PY_NOTHROW long py_search(PyString *string, PyString *part, long start, long end);
+// As py_search, but the last one.
 PY_NOTHROW long py_search_backwards(PyString *string, PyString *part, long start, long end);
 // Raises TypeError with this format unless the value is a string.
 PyString *py_expect_string(PyValue value, const char *format);

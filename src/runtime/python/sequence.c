@@ -1,17 +1,11 @@
 // What lists and tuples have in common: both are an array of values.
 #include "runtime.h"
 
-// Goes forwards, so `to` may overlap `from` from below.
-void py_copy_values(PyValue *to, const PyValue *from, long count) {
-    if (count > 16) {
-        memmove(to, from, count * sizeof *to);
-        return;
-    }
-    for (const PyValue *end = from + count; from < end; to++, from++)
-        *to = *from;
+void py_move_much(void *to, const void *from, long size) {
+    memmove(to, from, size);
 }
 
-void py_reverse_values(PyValue *values, long count) {
+OUT_OF_LINE void py_reverse_values(PyValue *values, long count) {
     for (long low = 0, high = count - 1; low < high; low++, high--) {
         PyValue value = values[low];
         values[low] = values[high];
@@ -19,7 +13,7 @@ void py_reverse_values(PyValue *values, long count) {
     }
 }
 
-PyValue py_as_sequence(PyValue iterable) {
+OUT_OF_LINE PyValue py_as_sequence(PyValue iterable) {
     return is_sequence(iterable) ? iterable : py_list(iterable);
 }
 
@@ -29,10 +23,13 @@ PyValue py_sequence_like(PyValue model, long length) {
 }
 
 PyValue py_sequence_concat(PyValue left, PyValue right) {
-    PyValue result = py_sequence_like(left, length_of(left) + length_of(right));
-    py_copy_values(items_of(result), items_of(left), length_of(left));
-    py_copy_values(items_of(result) + length_of(left), items_of(right), length_of(right));
-    return result;
+    if (left.tag == PY_LIST)
+        return list_value(py_list_concat(AS_LIST(left), AS_LIST(right)));
+    PyTuple *first = AS_TUPLE(left), *second = AS_TUPLE(right);
+    PyTuple *result = py_tuple_new(first->length + second->length);
+    py_copy_values(result->items, first->items, first->length);
+    py_copy_values(result->items + first->length, second->items, second->length);
+    return object_value(result);
 }
 
 // Copies what is already there, so the filled part doubles each time.
@@ -41,8 +38,14 @@ PyValue py_sequence_repeat(PyValue sequence, long times) {
     if (__builtin_mul_overflow(filled, times, &length) || length > INT_MAX)
         py_raise_memory();
     PyValue result = py_sequence_like(sequence, length), *items = items_of(result);
-    if (length > 0)
+    if (filled == 1) {
+        PyValue only = *items_of(sequence);
+        filled = length < 64 ? length : 64;
+        for (PyValue *item = items, *end = items + filled; item < end; item++)
+            *item = only;
+    } else if (length > 0) {
         py_copy_values(items, items_of(sequence), filled);
+    }
     for (; filled < length; filled *= 2)
         py_copy_values(items + filled, items, filled < length - filled ? filled : length - filled);
     return result;

@@ -6,7 +6,7 @@
 enum { NEIGHBOURS = 9, SMALLEST_TABLE = 8, VACATED = -1 };
 
 // The slot that holds the key; or else, as its complement, the slot in which to put it.
-static long search_set(PySet *set, PyValue key, long hash) {
+OUT_OF_LINE static long search_set(PySet *set, PyValue key, long hash) {
     PyValue *keys = set->keys;
     long *hashes = set->hashes, vacated = -1;
     unsigned long mask = set->mask, higher_bits = hash;
@@ -34,7 +34,7 @@ static long search_set(PySet *set, PyValue key, long hash) {
 static void replace_table(PySet *set, long size) {
     PyValue *keys = memset(py_values_new(size), 0, size * sizeof *keys);
     set->hashes =
-        memset(py_allocate_slowly(PY_HOLDS_BYTES, size * sizeof(long)), 0, size * sizeof(long));
+        memset(py_allocate_any(PY_HOLDS_BYTES, size * sizeof(long)), 0, size * sizeof(long));
     set->keys = keys;
     set->mask = size - 1;
     set->length = set->used = 0;
@@ -48,7 +48,7 @@ INLINE void fill_slot(PySet *set, long slot, PyValue key, long hash) {
 }
 
 // For a key that is known to be new, in a table with nothing vacated.
-static long free_slot(PySet *set, long hash) {
+INLINE long free_slot(PySet *set, long hash) {
     unsigned long mask = set->mask, higher_bits = hash;
     for (unsigned long start = hash & mask;; start = (start * 5 + 1 + (higher_bits >>= 5)) & mask)
         for (unsigned long i = start;
@@ -57,7 +57,7 @@ static long free_slot(PySet *set, long hash) {
                 return i;
 }
 
-OUT_OF_LINE static void resize_set(PySet *set, long room) {
+RARE static void resize_set(PySet *set, long room) {
     PyValue *keys = set->keys;
     long *hashes = set->hashes, old_mask = set->mask, size = SMALLEST_TABLE;
     while (size <= room)
@@ -68,29 +68,51 @@ OUT_OF_LINE static void resize_set(PySet *set, long room) {
             fill_slot(set, free_slot(set, hashes[i]), keys[i], hashes[i]);
 }
 
-static void add_with_hash(PySet *set, PyValue key, long hash) {
-    long slot = search_set(set, key, hash);
-    if (slot >= 0)
-        return;
-    fill_slot(set, ~slot, key, hash);
+INLINE void add_in_slot(PySet *set, long slot, PyValue key, long hash) {
+    fill_slot(set, slot, key, hash);
     if (set->used * 5 >= set->mask * 3)
         resize_set(set, set->length * (set->length > 50000 ? 2 : 4));
 }
 
-INLINE long hash_of_member(PyValue item) {
-    return item.tag == PY_INT && (unsigned long)item.payload >> 60 == 0 ? item.payload
-                                                                        : py_hash_of(item);
+OUT_OF_LINE static long find_with_hash(PySet *set, PyValue key, long hash, long is_adding) {
+    long slot = search_set(set, key, hash);
+    if (slot < 0 && is_adding)
+        add_in_slot(set, ~slot, key, hash);
+    return slot >= 0;
+}
+
+// A set cannot be a member, but one may ask. Most searches end among the first neighbours.
+OUT_OF_LINE long py_set_find(PySet *set, PyValue item, long is_adding) {
+    if (has_layout(item, PY_LAYOUT_SET) && !is_adding)
+        return 0;
+    long hash = py_hash_key(item), slot = hash & set->mask;
+    for (long start = slot;; slot++) {
+        PyValue *member = set->keys + slot;
+        if (member->tag == PY_ABSENT) {
+            if (set->hashes[slot] == VACATED)
+                break;
+            if (is_adding)
+                add_in_slot(set, slot, item, hash);
+            return 0;
+        }
+        if (set->hashes[slot] == hash) {
+            if (are_plainly_equal(*member, item))
+                return 1;
+            break;
+        }
+        if (slot == start + NEIGHBOURS || start + NEIGHBOURS > set->mask)
+            break;
+    }
+    return find_with_hash(set, item, hash, is_adding);
 }
 
 PyValue py_set_add(PyValue self, PyValue item) {
-    add_with_hash(AS_SET(self), item, hash_of_member(item));
+    py_set_find(AS_SET(self), item, 1);
     return NONE;
 }
 
-// A set cannot be a member, but one may ask.
 long py_set_contains(PyValue self, PyValue item) {
-    return !has_layout(item, PY_LAYOUT_SET) &&
-           search_set(AS_SET(self), item, hash_of_member(item)) >= 0;
+    return py_set_find(AS_SET(self), item, 0);
 }
 
 static void vacate_slot(PySet *set, long slot) {
@@ -99,8 +121,8 @@ static void vacate_slot(PySet *set, long slot) {
     set->length--;
 }
 
-long py_set_take(PySet *set, PyValue item) {
-    long slot = has_layout(item, PY_LAYOUT_SET) ? -1 : search_set(set, item, hash_of_member(item));
+OUT_OF_LINE long py_set_take(PySet *set, PyValue item) {
+    long slot = has_layout(item, PY_LAYOUT_SET) ? -1 : search_set(set, item, py_hash_of(item));
     if (slot >= 0)
         vacate_slot(set, slot);
     return slot >= 0;
@@ -113,7 +135,7 @@ PyValue py_set_discard(PyValue self, PyValue item) {
 
 PyValue py_set_remove(PyValue self, PyValue item) {
     if (!py_set_take(AS_SET(self), item))
-        py_raise_with(&py_KeyError, item);
+        py_raise_missing_key(item);
     return NONE;
 }
 
@@ -135,7 +157,7 @@ PyValue py_set_clear(PyValue self) {
     return NONE;
 }
 
-PySet *py_set_new(void) {
+OUT_OF_LINE PySet *py_set_new(void) {
     PySet *set = py_allocate(PY_HOLDS_WORDS, sizeof *set);
     set->type = &py_set_class;
     set->finger = 0;
@@ -161,11 +183,11 @@ void py_set_merge(PyValue self, PyValue iterable) {
         if (other->keys[i].tag != PY_ABSENT && is_plain_copy)
             fill_slot(set, i, other->keys[i], other->hashes[i]);
         else if (other->keys[i].tag != PY_ABSENT)
-            add_with_hash(set, other->keys[i], other->hashes[i]);
+            find_with_hash(set, other->keys[i], other->hashes[i], 1);
     }
 }
 
-PyValue py_set(PyValue iterable) {
+OUT_OF_LINE PyValue py_set(PyValue iterable) {
     PyValue set = object_value(py_set_new());
     if (iterable.tag != PY_ABSENT)
         py_set_merge(set, iterable);

@@ -7,7 +7,7 @@ static PyValue as_set(PyValue iterable) {
 }
 
 // A new set of the iterable's items that are in `other`, or of those that are not.
-static PyValue select_members(PyValue iterable, PyValue other, long is_in_other) {
+OUT_OF_LINE static PyValue select_members(PyValue iterable, PyValue other, long is_in_other) {
     PyValue result = object_value(py_set_new());
     FOR_EACH(item, iterable)
         if (py_set_contains(other, item) == is_in_other)
@@ -61,7 +61,7 @@ static void intersect_in_place(PyValue set, PyValue other) {
     *AS_SET(set) = *common;
 }
 
-static PyValue combine_in_place(PyValue set, PyValue other, long operation) {
+OUT_OF_LINE static PyValue combine_in_place(PyValue set, PyValue other, long operation) {
     if (operation == PY_BIT_OR)
         py_set_merge(set, other);
     else if (operation == PY_BIT_AND)
@@ -91,13 +91,14 @@ PyValue py_set_binary(PyValue left, PyValue right, long operation) {
                               : combine_in_place(left, right, basic);
 }
 
-static PyValue update_with_each(PyValue set, PyValue others, long first, long operation) {
+OUT_OF_LINE static PyValue update_with_each(PyValue set, PyValue others, long first,
+                                            long operation) {
     for (long i = first; i < AS_TUPLE(others)->length; i++)
         combine_in_place(set, AS_TUPLE(others)->items[i], operation);
     return NONE;
 }
 
-static PyValue combine_with_each(PyValue set, PyValue others, long operation) {
+OUT_OF_LINE static PyValue combine_with_each(PyValue set, PyValue others, long operation) {
     PyValue result = AS_TUPLE(others)->length == 0
                          ? py_set(set)
                          : combine_sets(set, AS_TUPLE(others)->items[0], operation);
@@ -130,7 +131,7 @@ PyValue py_set_difference_update(PyValue self, PyValue others) {
 }
 
 // Whether every item is in the container, or whether none is.
-static long is_membership_always(PyValue iterable, PyValue container, long membership) {
+OUT_OF_LINE static long is_membership_always(PyValue iterable, PyValue container, long membership) {
     FOR_EACH(item, iterable)
         if (py_contains(container, item) != membership)
             return 0;

@@ -15,8 +15,27 @@ INLINE long clamp_index(long index, long length, long lowest) {
     return index > length + lowest ? length + lowest : index;
 }
 
-long py_clamp_bound(PyValue bound, long fallback, long length) {
+OUT_OF_LINE long py_clamp_bound(PyValue bound, long fallback, long length) {
     return is_given(bound) ? clamp_index(slice_index(bound), length, 0) : fallback;
+}
+
+OUT_OF_LINE PyList *py_list_between(PyList *list, long start, long stop) {
+    start = clamp_index(start, list->length, 0);
+    long length = clamp_index(stop, list->length, 0) - start;
+    PyList *part = py_list_of_length(length > 0 ? length : 0);
+    py_copy_values(part->items, list->items + start, length);
+    return part;
+}
+
+OUT_OF_LINE PyString *py_string_between(PyString *string, long start, long stop) {
+    start = clamp_index(start, string->length, 0);
+    stop = clamp_index(stop, string->length, 0);
+    long length = start < stop ? stop - start : 0;
+    if (is_ascii(string))
+        return AS_STRING(py_copy_to_string(string->bytes + start, length, length));
+    long offset = py_byte_offset(string, start);
+    return AS_STRING(py_string_copy(string->bytes + offset,
+                                    py_byte_offset(string, start + length) - offset, length));
 }
 
 // Going backwards, the ends are the last item and -1. The length is read last, since an

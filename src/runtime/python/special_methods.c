@@ -40,25 +40,36 @@ OUT_OF_LINE PyValue py_find_special(PyValue value, long method) {
     return find_special(value, method);
 }
 
+// A binary method may decline, by returning NotImplemented.
+INLINE PyValue answer_of(long method, PyValue result) {
+    return method >= SPECIAL_DIVMOD && is_same(result, object_value(&py_not_implemented)) ? ABSENT
+                                                                                          : result;
+}
+
 static PyValue call_instance_special(long method, PyValue *arguments, long count) {
     PyValue member = find_special(arguments[0], method);
     if (member.tag == PY_ABSENT)
         return member;
-    PyValue result = py_call_member(member, arguments, count, NULL);
-    return method >= SPECIAL_DIVMOD && is_same(result, object_value(&py_not_implemented)) ? ABSENT
-                                                                                          : result;
+    return answer_of(method, py_call_member(member, arguments, count, NULL));
 }
 
 // Going through this table keeps the machinery of calls out of programs that define no class.
 const PyOperations py_instance_operations = {.call_special = call_instance_special};
 
 OUT_OF_LINE PyValue py_call_special(long method, PyValue self, PyValue other) {
-    if (!operations_of(self)->call_special)
-        return ABSENT;
+    PyValue member = find_special(self, method);
+    if (member.tag == PY_ABSENT)
+        return member;
+    long count = other.tag == PY_ABSENT ? 1 : 2;
+    if (py_binds_self(member) && py_takes_exactly(AS_FUNCTION(member), count)) {
+        void *code = (py_callee = AS_FUNCTION(member))->code;
+        return answer_of(method, count == 1 ? ((PyValue(*)(PyValue))code)(self)
+                                            : ((PyValue(*)(PyValue, PyValue))code)(self, other));
+    }
     PyValue arguments[] = {self, other};
-    return operations_of(self)->call_special(method, arguments, other.tag == PY_ABSENT ? 1 : 2);
+    return operations_of(self)->call_special(method, arguments, count);
 }
 
-OUT_OF_LINE PyValue py_call_unary(long method, PyValue self) {
+PyValue py_call_unary(long method, PyValue self) {
     return py_call_special(method, self, ABSENT);
 }

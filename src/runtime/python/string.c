@@ -33,42 +33,41 @@ void py_prepare_characters(void) {
 
 long py_count_characters(const char *bytes, long size) {
     long i = 0, length = size;
-    unsigned long top_bits = 0x8080808080808080UL;
-    while (i + 8 <= size && !(WORD_AT(bytes + i) & top_bits))
+    while (i + 8 <= size && !(WORD_AT(bytes + i) & TOP_BITS))
         i += 8;
-    if (size - i < 8 && !(WORD_AT(bytes + i) & top_bits & ((1UL << 8 * (size - i)) - 1)))
+    if (size - i < 8 && !first_bytes(WORD_AT(bytes + i) & TOP_BITS, size - i))
         return size;
     for (; i < size; i++)
         length -= (bytes[i] & 0xc0) == 0x80;
     return length;
 }
 
-OUT_OF_LINE static PyValue copy_to_string(const char *bytes, long size, long length) {
+OUT_OF_LINE PyValue py_string_copy(const char *bytes, long size, long length) {
     if (size == 1 && *bytes >= 0)
         return string_value(&py_characters[(long)*bytes]);
     if (size < 8)
-        return py_short_string(bytes, size, length);
+        return py_short_string(first_bytes(WORD_AT(bytes), size), size, length);
     PyString *string = py_string_new(size, length);
     py_copy_bytes(string->bytes, bytes, size);
     return py_string_seal(string);
 }
 
 PyValue py_string_from(const char *bytes, long size) {
-    return copy_to_string(bytes, size, py_count_characters(bytes, size));
+    return py_string_copy(bytes, size, py_count_characters(bytes, size));
 }
 
-PyValue py_string_from_literal(const char *literal) {
+OUT_OF_LINE PyValue py_string_from_literal(const char *literal) {
     PyText text;
     py_text_start(&text);
     py_write_literal(&text, literal);
     return py_text_finish(&text);
 }
 
-PyValue py_substring(PyString *string, long start, long end) {
+OUT_OF_LINE PyValue py_substring(PyString *string, long start, long end) {
     if (end - start == string->size)
         return string_value(string);
     if (is_ascii(string))
-        return copy_to_string(string->bytes + start, end - start, end - start);
+        return py_string_copy(string->bytes + start, end - start, end - start);
     return py_string_from(string->bytes + start, end - start);
 }
 
@@ -91,7 +90,7 @@ OUT_OF_LINE static OpenBuffer *open_buffer_for(PyString *left, long extra) {
     if (buffer < end && buffer->limit - buffer->end >= extra)
         return buffer;
     long size = left->size + extra, capacity = size + size / (buffer < end ? 2 : 4);
-    char *bytes = memcpy(py_allocate_slowly(PY_HOLDS_BYTES, capacity + 8), left->bytes, left->size);
+    char *bytes = memcpy(py_allocate_any(PY_HOLDS_BYTES, capacity + 8), left->bytes, left->size);
     if (buffer == end)
         buffer = &open_buffers[buffers_opened++ % OPEN_BUFFERS];
     buffer->end = bytes + left->size;
@@ -116,18 +115,34 @@ OUT_OF_LINE static PyString *extend_string(PyString *left, PyString *right) {
     return string;
 }
 
-PyString *py_string_concat(PyString *left, PyString *right) {
+// `left` is not long, and `capacity` is at least the size of both.
+INLINE PyString *join_two(PyString *left, PyString *right, long capacity) {
     long left_size = left->size, right_size = right->size;
-    if (left_size == 0)
-        return right;
-    if (left_size >= PY_LONG_STRING)
-        return extend_string(left, right);
-    PyString *string = py_string_new(left_size + right_size, left->length + right->length);
+    PyString *string = py_string_new(capacity, left->length + right->length);
     char *bytes = (char *)(string + 1);
+    string->size = left_size + right_size;
     py_copy_words(bytes, left->bytes, left_size);
     py_copy_bytes(bytes + left_size, right->bytes, right_size);
     WORD_AT(bytes + left_size + right_size) = 0;
     return string;
+}
+
+OUT_OF_LINE PyString *py_string_concat(PyString *left, PyString *right) {
+    long left_size = left->size, size = left_size + right->size;
+    if (left_size == 0)
+        return right;
+    if (size < 8)
+        return AS_STRING(
+            py_short_string(WORD_AT(left->bytes) | WORD_AT(right->bytes) << 8 * left_size, size,
+                            left->length + right->length));
+    return left_size >= PY_LONG_STRING ? extend_string(left, right) : join_two(left, right, size);
+}
+
+PyString *py_string_concat_with_room(PyString *left, PyString *right) {
+    long size = left->size + right->size;
+    if (left->size >= PY_LONG_STRING)
+        return extend_string(left, right);
+    return join_two(left, right, size | 31);
 }
 
 PyValue py_string_repeat(PyString *string, long times) {
@@ -162,14 +177,14 @@ OUT_OF_LINE static long move_cursor(PyString *string, long index) {
     return cursor.offset;
 }
 
-long py_byte_offset(PyString *string, long index) {
+OUT_OF_LINE long py_byte_offset(PyString *string, long index) {
     return is_ascii(string) ? index : move_cursor(string, index);
 }
 
 OUT_OF_LINE static PyValue wide_string_item(PyString *string, long index) {
     long start = py_byte_offset(string, index), end = start;
     py_decode(string->bytes, &end);
-    return copy_to_string(string->bytes + start, end - start, 1);
+    return py_string_copy(string->bytes + start, end - start, 1);
 }
 
 PyValue py_string_item(PyString *string, long index) {
@@ -181,7 +196,7 @@ PyValue py_string_item(PyString *string, long index) {
 PyValue py_string_slice(PyString *string, PySlice *slice) {
     if (slice->step == 1 && slice->length > 0) {
         long start = py_byte_offset(string, slice->start);
-        return copy_to_string(string->bytes + start, py_byte_offset(string, slice->stop) - start,
+        return py_string_copy(string->bytes + start, py_byte_offset(string, slice->stop) - start,
                               slice->length);
     }
     if (is_ascii(string)) {
@@ -201,14 +216,27 @@ PyValue py_string_slice(PyString *string, PySlice *slice) {
     return py_text_finish(&text);
 }
 
+PyString *py_string_reversed(PyString *string) {
+    long size = string->size;
+    if (size < 2)
+        return string;
+    if (size < 8 && is_ascii(string))
+        return AS_STRING(py_short_string(
+            py_reverse_bytes(WORD_AT(string->bytes)) >> (64 - 8 * size), size, size));
+    PySlice all = {string->length - 1, -1, -1, string->length};
+    return AS_STRING(py_string_slice(string, &all));
+}
+
 long py_string_equal(PyString *left, PyString *right) {
     if (left->size != right->size || WORD_AT(left->bytes) != WORD_AT(right->bytes))
         return 0;
-    return left->size <= 8 || left == right || py_string_order(left, right) == 0;
+    if (left == right || have_same_words(left, right))
+        return 1;
+    return left->size >= PY_LONG_STRING && py_string_order(left, right) == 0;
 }
 
 // UTF-8's bytes order as its code points do.
-long py_string_order(PyString *left, PyString *right) {
+OUT_OF_LINE long py_string_order(PyString *left, PyString *right) {
     const unsigned char *a = (unsigned char *)left->bytes, *b = (unsigned char *)right->bytes;
     const unsigned char *end = a + (left->size < right->size ? left->size : right->size);
     for (; a < end && WORD_AT(a) == WORD_AT(b); a += 8)

@@ -46,19 +46,25 @@ static PyValue change_case(PyString *string, long change) {
 
 // Flips the case of the 26 letters from `first`, eight bytes at a time: adding to an ASCII byte
 // sets its top bit exactly when the byte has reached a bound.
-static PyValue flip_ascii_letters(PyString *string, long first) {
-    if (string->size == 1) {
+INLINE unsigned long flip_letters_of(unsigned long word, long first) {
+    unsigned long letters =
+        (word + (128 - first) * EVERY_BYTE) & ~(word + (128 - first - 26) * EVERY_BYTE);
+    return word ^ (letters & TOP_BITS) >> 2;
+}
+
+// The result is a new string, unless it is one character.
+INLINE PyValue flip_ascii_letters(PyString *string, long first) {
+    long size = string->size;
+    if (size == 1) {
         long code = string->bytes[0];
         return string_value(&py_characters[(unsigned long)(code - first) < 26 ? code ^ 32 : code]);
     }
-    unsigned long every_byte = 0x0101010101010101UL;
-    PyString *result = py_string_new(string->size, string->size);
-    for (long i = 0; i < string->size; i += 8) {
-        unsigned long word = WORD_AT(string->bytes + i);
-        unsigned long letters =
-            (word + (128 - first) * every_byte) & ~(word + (128 - first - 26) * every_byte);
-        WORD_AT(result->bytes + i) = word ^ (letters >> 2 & 32 * every_byte);
-    }
+    if (size < 8)
+        return py_short_string(flip_letters_of(WORD_AT(string->bytes), first), size, size);
+    PyString *result = py_string_new(size, size);
+    char *to = result->bytes;
+    for (const char *from = string->bytes, *end = from + size; from < end; from += 8, to += 8)
+        WORD_AT(to) = flip_letters_of(WORD_AT(from), first);
     return py_string_seal(result);
 }
 
@@ -81,7 +87,12 @@ PyValue py_str_swapcase(PyValue self) {
 }
 
 PyValue py_str_capitalize(PyValue self) {
-    return change_case(AS_STRING(self), TO_CAPITALIZED);
+    if (!is_ascii(AS_STRING(self)) || AS_STRING(self)->size < 2)
+        return change_case(AS_STRING(self), TO_CAPITALIZED);
+    PyValue result = py_str_lower(self);
+    char *first = AS_STRING(result)->bytes;
+    *first -= *first >= 'a' && *first <= 'z' ? 32 : 0;
+    return result;
 }
 
 PyValue py_str_title(PyValue self) {
@@ -115,7 +126,7 @@ INLINE long categories_in(PyString *string) {
     return of_ascii[code] ? of_ascii[code] : (of_ascii[code] = gather_categories(string));
 }
 
-INLINE PyValue has_only(PyValue string, long allowed) {
+OUT_OF_LINE static PyValue has_only(PyValue string, long allowed) {
     long categories = categories_in(AS_STRING(string));
     return bool_value((categories != 0) & !(categories & ~allowed));
 }

@@ -2,31 +2,25 @@
 // character's bytes never occur inside another's.
 #include "runtime.h"
 
-static long occurs_at(const char *at, PyString *part) {
-    for (long i = 0; i < part->size; i++)
-        if (at[i] != part->bytes[i])
+INLINE long occurs_at(const char *at, PyString *part) {
+    const char *wanted = part->bytes;
+    long left = part->size;
+    for (; left >= 8; left -= 8, at += 8, wanted += 8)
+        if (WORD_AT(at) != WORD_AT(wanted))
             return 0;
-    return 1;
+    return first_bytes(WORD_AT(at) ^ WORD_AT(wanted), left) == 0;
 }
 
 OUT_OF_LINE long py_search(PyString *string, PyString *part, long start, long end) {
-    if (part->size == 0)
+    long size = part->size;
+    if (size == 0)
         return start <= end ? start : -1;
-    const char *at = string->bytes + start, *last = string->bytes + end - part->size;
-    char first = part->bytes[0];
-    unsigned long every_byte = 0x0101010101010101UL, pattern = (unsigned char)first * every_byte;
-    while (at <= last) {
-        // Skips eight bytes if none of them is the first.
-        unsigned long differences = WORD_AT(at) ^ pattern;
-        if (!((differences - every_byte) & ~differences & every_byte * 0x80)) {
-            at += 8;
-            continue;
-        }
-        while (*at != first)
-            at++;
-        if (at <= last && occurs_at(at, part))
-            return at - string->bytes;
-        at++;
+    const char *bytes = string->bytes, *beyond = bytes + end - size + 1;
+    unsigned long first = (unsigned char)part->bytes[0] * EVERY_BYTE;
+    for (const char *at = bytes + start; at < beyond; at++) {
+        at = py_scan(at, beyond, first, 1);
+        if (at < beyond && (size == 1 || occurs_at(at, part)))
+            return at - bytes;
     }
     return -1;
 }
@@ -44,13 +38,21 @@ typedef struct {
     long start, end; // a start beyond the string stays beyond it, so that not even "" is found
 } Window;
 
-OUT_OF_LINE static void open_window(Window *window, PyValue *arguments) {
-    PyString *string = window->string = AS_STRING(arguments[0]);
+RARE static void narrow_window(Window *window, PyValue *arguments) {
+    PyString *string = window->string;
     window->start = py_byte_offset(string, py_clamp_bound(arguments[2], 0, string->length));
     window->end =
         py_byte_offset(string, py_clamp_bound(arguments[3], string->length, string->length));
     if (arguments[2].tag == PY_INT && arguments[2].payload > string->length)
         window->start++;
+}
+
+INLINE void open_window(Window *window, PyValue *arguments) {
+    window->string = AS_STRING(arguments[0]);
+    window->start = 0;
+    window->end = window->string->size;
+    if (arguments[2].tag != PY_ABSENT || arguments[3].tag != PY_ABSENT)
+        narrow_window(window, arguments);
 }
 
 static long find_part(PyValue *arguments, long is_backwards) {
@@ -86,6 +88,19 @@ PyValue py_str_rindex(PyValue *arguments) {
     return require_found(find_part(arguments, 1));
 }
 
+// Adding 127 to a byte's lower bits sets its top bit unless they are all zero.
+OUT_OF_LINE static long count_byte(const char *at, const char *end, unsigned char byte) {
+    long count = 0;
+    for (; at + 8 <= end; at += 8) {
+        unsigned long word = WORD_AT(at) ^ byte * EVERY_BYTE;
+        unsigned long zeros = ~(((word & ~TOP_BITS) + ~TOP_BITS) | word) & TOP_BITS;
+        count += (zeros >> 7) * EVERY_BYTE >> 56;
+    }
+    for (; at < end; at++)
+        count += *at == byte;
+    return count;
+}
+
 PyValue py_str_count(PyValue *arguments) {
     Window window;
     open_window(&window, arguments);
@@ -96,6 +111,9 @@ PyValue py_str_count(PyValue *arguments) {
         return int_value(
             py_count_characters(window.string->bytes + window.start, window.end - window.start) +
             1);
+    const char *bytes = window.string->bytes;
+    if (part->size == 1)
+        return int_value(count_byte(bytes + window.start, bytes + window.end, part->bytes[0]));
     long count = 0;
     for (long offset = window.start;
          (offset = py_search(window.string, part, offset, window.end)) >= 0; offset += part->size)
@@ -103,7 +121,7 @@ PyValue py_str_count(PyValue *arguments) {
     return int_value(count);
 }
 
-static long has_affix(Window *window, PyString *affix, long is_suffix) {
+OUT_OF_LINE static long has_affix(Window *window, PyString *affix, long is_suffix) {
     return affix->size <= window->end - window->start &&
            occurs_at(window->string->bytes +
                          (is_suffix ? window->end - affix->size : window->start),
@@ -131,6 +149,24 @@ static PyValue has_any_affix(PyValue *arguments, long is_suffix) {
     return bool_value(0);
 }
 
+INLINE PyValue has_only_affix(PyValue self, PyValue affix, long is_suffix) {
+    if (affix.tag != PY_STRING) {
+        PyValue arguments[] = {self, affix, ABSENT, ABSENT};
+        return has_any_affix(arguments, is_suffix);
+    }
+    long spare = AS_STRING(self)->size - AS_STRING(affix)->size;
+    return bool_value(spare >= 0 && occurs_at(AS_STRING(self)->bytes + (is_suffix ? spare : 0),
+                                              AS_STRING(affix)));
+}
+
+PyValue py_str_has_prefix(PyValue self, PyValue affix) {
+    return has_only_affix(self, affix, 0);
+}
+
+PyValue py_str_has_suffix(PyValue self, PyValue affix) {
+    return has_only_affix(self, affix, 1);
+}
+
 PyValue py_str_startswith(PyValue *arguments) {
     return has_any_affix(arguments, 0);
 }
@@ -151,11 +187,31 @@ PyValue py_str_removesuffix(PyValue self, PyValue suffix) {
     return has_affix(&all, affix, 1) ? py_substring(all.string, 0, all.end - affix->size) : self;
 }
 
+// Replaces every `old` byte, whose count gives the size of the result.
+static PyValue replace_byte(PyString *string, char old, PyString *replacement) {
+    const char *from = string->bytes, *end = from + string->size, *bytes = replacement->bytes;
+    long count = count_byte(from, end, old), size = replacement->size;
+    PyString *result = py_string_new(string->size + count * (size - 1),
+                                     string->length + count * (replacement->length - 1));
+    for (char *to = result->bytes;; count--) {
+        const char *found = count > 0 ? py_scan(from, end, old * EVERY_BYTE, 1) : end;
+        py_copy_bytes(to, from, found - from);
+        if (count == 0)
+            return py_string_seal(result);
+        to += found - from;
+        py_copy_bytes(to, bytes, size);
+        to += size;
+        from = found + 1;
+    }
+}
+
 PyValue py_str_replace(PyValue *arguments) {
     PyString *string = AS_STRING(arguments[0]);
     PyString *old = py_expect_string(arguments[1], "replace() argument 1 must be str, not %s");
     PyString *replacement =
         py_expect_string(arguments[2], "replace() argument 2 must be str, not %s");
+    if (old->size == 1 && arguments[3].tag == PY_ABSENT)
+        return replace_byte(string, old->bytes[0], replacement);
     PyText text;
     py_text_start(&text);
     long copied = 0, next = 0, found;

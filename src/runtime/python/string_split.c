@@ -11,14 +11,12 @@ static long is_one_of(long code, PyString *characters) {
     return 0;
 }
 
-// A byte that is a whole character, and plainly not one of them.
-INLINE long is_plain_outsider(long byte, PyString *characters) {
+// The same, for a byte that is a whole character.
+INLINE long is_byte_one_of(long byte, PyString *characters) {
     if (!characters)
-        return byte > ' ';
-    for (long i = 0; i < characters->size; i++)
-        if (characters->bytes[i] == byte)
-            return 0;
-    return byte >= 0;
+        return byte <= ' ' && (byte >= 0x1c || (byte >= '\t' && byte <= '\r'));
+    const char *end = characters->bytes + characters->size;
+    return py_scan(characters->bytes, end, byte * EVERY_BYTE, 1) < end;
 }
 
 // Moves from `offset` towards `limit`, in either direction, while `is_one_of` gives `membership`.
@@ -35,17 +33,26 @@ OUT_OF_LINE static long skip_characters(PyString *string, long offset, long limi
 
 enum { STRIP_LEFT = 1, STRIP_RIGHT = 2 };
 
-static PyValue strip_sides(PyString *string, PyValue chars, long sides, const char *name) {
+OUT_OF_LINE static PyValue strip_sides(PyString *string, PyValue chars, long sides,
+                                       const char *name) {
     if (is_given(chars) && chars.tag != PY_STRING)
         py_fail(&py_TypeError, "%s arg must be None or str", name);
     PyString *characters = is_given(chars) ? AS_STRING(chars) : NULL;
     long start = 0, end = string->size;
-    if ((sides & STRIP_LEFT) && !is_plain_outsider(string->bytes[0], characters))
-        start = skip_characters(string, 0, end, characters, 1);
-    if ((sides & STRIP_RIGHT) && start < end &&
-        !is_plain_outsider(string->bytes[end - 1], characters))
-        end = skip_characters(string, end, start, characters, 1);
-    return py_substring(string, start, end);
+    if (!is_ascii(string)) {
+        if (sides & STRIP_LEFT)
+            start = skip_characters(string, 0, end, characters, 1);
+        if (sides & STRIP_RIGHT)
+            end = skip_characters(string, end, start, characters, 1);
+        return py_substring(string, start, end);
+    }
+    const char *bytes = string->bytes;
+    while ((sides & STRIP_LEFT) && start < end && is_byte_one_of(bytes[start], characters))
+        start++;
+    while ((sides & STRIP_RIGHT) && start < end && is_byte_one_of(bytes[end - 1], characters))
+        end--;
+    long size = end - start;
+    return size == string->size ? string_value(string) : py_string_copy(bytes + start, size, size);
 }
 
 PyValue py_str_strip(PyValue self, PyValue chars) {
@@ -64,22 +71,28 @@ OUT_OF_LINE static void append_between(PyList *parts, PyString *string, long fro
     py_append(parts, from < to ? py_substring(string, from, to) : py_substring(string, to, from));
 }
 
-// The usual `split()`, made quick: most bytes are passed by one comparison.
-static void split_ascii_words(PyList *words, PyString *string) {
-    const char *at = string->bytes, *end = at + string->size;
-    for (const char *start = at;; at++) {
-        while (at < end && *at > ' ')
-            at++;
-        if (at < end && *at != ' ' && !py_is_space(*at))
+// The usual `split()`, made quick: only a space or a control character can end a word.
+OUT_OF_LINE static void split_ascii_words(PyList *words, PyString *string) {
+    const char *start = string->bytes, *end = start + string->size;
+    for (const char *at = start; start < end; at++) {
+        at = py_scan(at, end, 0, ' ' + 1);
+        if (at >= end)
+            at = end;
+        else if (*at != ' ' && !is_byte_one_of(*at, NULL))
             continue;
-        long size = at - start;
-        if (size >= 8)
-            append_between(words, string, start - string->bytes, at - string->bytes);
-        else if (size > 0)
-            py_append(words, py_short_string(start, size, size));
-        if (at == end)
-            return;
+        if (at > start)
+            py_append(words, py_copy_to_string(start, at - start, at - start));
         start = at + 1;
+    }
+}
+
+// The same for `split(",")` and the like.
+OUT_OF_LINE static void split_ascii_fields(PyList *fields, PyString *string, long separator) {
+    for (const char *start = string->bytes, *end = start + string->size; start <= end;) {
+        const char *at = py_scan(start, end, separator * EVERY_BYTE, 1);
+        long size = (at < end ? at : end) - start;
+        py_append(fields, py_copy_to_string(start, size, size));
+        start += size + 1;
     }
 }
 
@@ -113,17 +126,21 @@ static PyString *expect_separator(PyValue separator, const char *complaint) {
     return AS_STRING(separator);
 }
 
-static PyValue split_string(PyString *string, PyValue sep, PyValue maxsplit, long is_backwards) {
+// A guess at the number of parts saves growing the list.
+INLINE PyList *list_for_parts(PyString *string) {
+    PyList *parts = py_list_of_length(string->size < 48 ? (string->size >> 2) + 4 : 16);
+    parts->length = 0;
+    return parts;
+}
+
+OUT_OF_LINE static PyValue split_string(PyString *string, PyValue sep, PyValue maxsplit,
+                                        long is_backwards) {
     long splits = index_or(maxsplit, -1);
     long from = is_backwards ? string->size : 0, to = string->size - from;
-    // A guess at the number of parts saves growing the list.
-    PyList *parts = py_list_new(string->size < 72 ? string->size / 6 + 4 : 16);
-    parts->length = 0;
+    PyList *parts = list_for_parts(string);
     if (is_given(sep))
         split_at_separator(parts, string, expect_separator(sep, "must be str or None, not %s"),
                            from, to, splits);
-    else if (is_ascii(string) && splits < 0 && !is_backwards)
-        split_ascii_words(parts, string);
     else
         split_at_spaces(parts, string, from, to, splits);
     if (is_backwards)
@@ -132,7 +149,16 @@ static PyValue split_string(PyString *string, PyValue sep, PyValue maxsplit, lon
 }
 
 PyValue py_str_split(PyValue self, PyValue sep, PyValue maxsplit) {
-    return split_string(AS_STRING(self), sep, maxsplit, 0);
+    PyString *string = AS_STRING(self);
+    long is_at_byte = sep.tag == PY_STRING && AS_STRING(sep)->size == 1;
+    if (!is_ascii(string) || maxsplit.tag != PY_ABSENT || (is_given(sep) && !is_at_byte))
+        return split_string(string, sep, maxsplit, 0);
+    PyList *parts = list_for_parts(string);
+    if (is_at_byte)
+        split_ascii_fields(parts, string, AS_STRING(sep)->bytes[0]);
+    else
+        split_ascii_words(parts, string);
+    return list_value(parts);
 }
 
 PyValue py_str_rsplit(PyValue self, PyValue sep, PyValue maxsplit) {
@@ -149,7 +175,12 @@ PyValue py_str_splitlines(PyValue self, PyValue keepends) {
     PyList *lines = py_list_new(0);
     long start = 0, keeps_ends = index_or(keepends, 0);
     for (long offset = 0; offset < string->size;) {
-        long end = offset, code = py_decode(string->bytes, &offset);
+        // In ASCII, only a control character can end a line.
+        const char *bytes = string->bytes;
+        if (is_ascii(string) && (offset = py_scan(bytes + offset, bytes + string->size, 0, ' ') -
+                                          bytes) >= string->size)
+            break;
+        long end = offset, code = py_decode(bytes, &offset);
         if (!ends_line(code))
             continue;
         if (code == '\r' && offset < string->size && string->bytes[offset] == '\n')
@@ -200,14 +231,16 @@ PyValue py_str_join(PyValue self, PyValue iterable) {
 
     PyString *string = py_string_new(size, length);
     char *to = string->bytes;
-    for (PyValue *part = parts; part < end; part++) {
-        if (separator->size > 0 && part > parts) {
-            py_copy_bytes(to, separator->bytes, separator->size);
-            to += separator->size;
-        }
+    const char *gap = separator->bytes;
+    long gap_size = separator->size;
+    for (PyValue *part = parts; part < end;) {
         long part_size = AS_STRING(*part)->size;
-        py_copy_bytes(to, AS_STRING(*part)->bytes, part_size);
+        py_copy_bytes(to, AS_STRING(*part++)->bytes, part_size);
         to += part_size;
+        if (gap_size > 0 && part < end) {
+            py_copy_bytes(to, gap, gap_size);
+            to += gap_size;
+        }
     }
     return py_string_seal(string);
 }

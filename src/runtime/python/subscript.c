@@ -29,7 +29,7 @@ OUT_OF_LINE static long length_of_instance(PyValue container) {
     return count;
 }
 
-long py_length(PyValue container) {
+OUT_OF_LINE long py_length(PyValue container) {
     if (container.tag == PY_LIST)
         return AS_LIST(container)->length;
     if (container.tag == PY_STRING)
@@ -60,7 +60,7 @@ OUT_OF_LINE static long contains_otherwise(PyValue container, PyValue item) {
     return 0;
 }
 
-long py_contains(PyValue container, PyValue item) {
+OUT_OF_LINE long py_contains(PyValue container, PyValue item) {
     if (container.tag == PY_OBJECT && AS_OBJECT(container)->type->operations->contains)
         return AS_OBJECT(container)->type->operations->contains(container, item);
     if (container.tag == PY_LIST)
@@ -111,7 +111,7 @@ OUT_OF_LINE static PyValue get_item_otherwise(PyValue container, PyValue key) {
     return item;
 }
 
-PyValue py_get_item(PyValue container, PyValue key) {
+OUT_OF_LINE PyValue py_get_item(PyValue container, PyValue key) {
     if (container.tag == PY_OBJECT && AS_OBJECT(container)->type->operations->get_item)
         return AS_OBJECT(container)->type->operations->get_item(container, key);
     if (key.tag != PY_INT)
@@ -141,7 +141,7 @@ OUT_OF_LINE static void set_item_otherwise(PyValue container, PyValue key, PyVal
         py_type_error("'%s' object does not support item assignment", container);
 }
 
-void py_set_item(PyValue container, PyValue key, PyValue value) {
+OUT_OF_LINE void py_set_item(PyValue container, PyValue key, PyValue value) {
     if (container.tag == PY_OBJECT && AS_OBJECT(container)->type->operations->set_item)
         AS_OBJECT(container)->type->operations->set_item(container, key, value);
     else

@@ -10,11 +10,11 @@ void py_text_start(PyText *text) {
     text->capacity = sizeof text->small - TEXT_SLACK;
 }
 
-OUT_OF_LINE static void grow_text(PyText *text, long extra) {
+RARE static void grow_text(PyText *text, long extra) {
     if (extra > INT_MAX)
         py_raise_memory();
     long capacity = 2 * text->size + extra;
-    char *bytes = py_allocate_slowly(PY_HOLDS_BYTES, capacity + TEXT_SLACK);
+    char *bytes = py_allocate_any(PY_HOLDS_BYTES, capacity + TEXT_SLACK);
     text->bytes = memcpy(bytes, text->bytes, text->size);
     text->capacity = capacity;
 }
@@ -29,19 +29,10 @@ OUT_OF_LINE PyValue py_text_finish(PyText *text) {
     return py_string_from(text->bytes, text->size);
 }
 
-OUT_OF_LINE static void write_long(PyText *text, const char *bytes, long size) {
-    py_copy_bytes(py_text_reserve(text, size), bytes, size);
-    text->size += size;
-}
-
 OUT_OF_LINE void py_write(PyText *text, const char *bytes, long size) {
-    long start = text->size;
-    if (size > 8 || start + size > text->capacity) {
-        write_long(text, bytes, size);
-        return;
-    }
-    text->size = start + size;
-    WORD_AT(text->bytes + start) = WORD_AT(bytes);
+    char *to = py_text_reserve(text, size);
+    text->size += size;
+    py_copy_bytes(to, bytes, size);
 }
 
 OUT_OF_LINE void py_write_byte(PyText *text, long byte) {
@@ -72,33 +63,77 @@ OUT_OF_LINE void py_write_character(PyText *text, long code) {
         py_write_byte(text, 0x80 | (code >> 6 * following & 0x3f));
 }
 
-void py_write_repeated(PyText *text, long code, long count) {
-    if (count <= 0)
-        return;
+OUT_OF_LINE static void write_copies(PyText *text, long code, long count) {
     char *to = py_text_reserve(text, count);
     if (code < 0x80) {
         text->size += count;
-        for (char *end = to + count; to < end; to++)
-            *to = code;
+        for (char *end = to + count; to < end; to += 8)
+            WORD_AT(to) = code * EVERY_BYTE;
         return;
     }
     for (; count > 0; count--)
         py_write_character(text, code);
 }
 
-OUT_OF_LINE void py_write_digits(PyText *text, unsigned long number, long base, long at_least) {
+void py_write_repeated(PyText *text, long code, long count) {
+    if (count > 0)
+        write_copies(text, code, count);
+}
+
+// The digits of a number below 10^8, as the bytes of a word. Dividing by ten is multiplying by
+// 2^35 / 10, which is much quicker.
+INLINE unsigned long decimal_word(unsigned long number, long *count) {
+    unsigned long word = 0;
+    *count = 0;
+    do {
+        unsigned long quotient = number * 0xcccccccd >> 35;
+        word = (word << 8) + '0' + number - quotient * 10;
+        number = quotient;
+        ++*count;
+    } while (number > 0);
+    return word;
+}
+
+OUT_OF_LINE static void write_any_digits(PyText *text, unsigned long number, long base,
+                                         long at_least) {
     char digits[64 + TEXT_SLACK], *end = digits + 64, *start = end;
-    // Dividing by ten is multiplying by 2^35 / 10, which is much quicker.
-    for (unsigned long quotient; number > 0; number = quotient) {
-        quotient = base == 10 && number >> 32 == 0 ? number * 0xcccccccd >> 35 : number / base;
-        *--start = "0123456789abcdef"[number - quotient * base];
-    }
-    if (at_least > end - start)
-        py_write_repeated(text, '0', at_least - (end - start));
+    for (; number > 0; number /= base)
+        *--start = "0123456789abcdef"[number % base];
+    py_write_repeated(text, '0', at_least - (end - start));
     py_write(text, start, end - start);
 }
 
-OUT_OF_LINE void py_write_integer(PyText *text, long number) {
+OUT_OF_LINE void py_write_digits(PyText *text, unsigned long number, long base, long at_least) {
+    if (base != 10 || number >= 100000000 || at_least > 8) {
+        write_any_digits(text, number, base, at_least);
+        return;
+    }
+    long count;
+    unsigned long word = decimal_word(number, &count);
+    for (; count < at_least; count++)
+        word = word << 8 | '0';
+    WORD_AT(py_text_reserve(text, count)) = word;
+    text->size += count;
+}
+
+RARE static PyString *any_int_to_string(long number) {
+    PyText text;
+    py_text_start(&text);
+    py_write_integer(&text, number);
+    return AS_STRING(py_text_finish(&text));
+}
+
+OUT_OF_LINE PyString *py_int_to_string(long number) {
+    if ((unsigned long)number < 10)
+        return &py_characters['0' + number];
+    if ((unsigned long)number >= 10000000)
+        return any_int_to_string(number);
+    long count;
+    unsigned long word = decimal_word(number, &count);
+    return AS_STRING(py_short_string(word, count, count));
+}
+
+void py_write_integer(PyText *text, long number) {
     if (number < 0)
         py_write_byte(text, '-');
     py_write_digits(text, magnitude_of(number), 10, 1);

@@ -25,14 +25,14 @@ PyClass py_tuple_class =
     BUILTIN_CLASS("tuple", .layout = PY_LAYOUT_TUPLE, .operations = &tuple_operations,
                   .constructor = &tuple_constructor);
 
-PyTuple *py_tuple_new(long length) {
+OUT_OF_LINE PyTuple *py_tuple_new(long length) {
     PyTuple *tuple = py_allocate(PY_HOLDS_VALUES, sizeof *tuple + length * sizeof(PyValue));
     tuple->type = &py_tuple_class;
     tuple->length = length;
     return tuple;
 }
 
-PyValue py_tuple_of(const PyValue *items, long count) {
+OUT_OF_LINE PyValue py_tuple_of(const PyValue *items, long count) {
     PyTuple *tuple = py_tuple_new(count);
     py_copy_values(tuple->items, items, count);
     return object_value(tuple);

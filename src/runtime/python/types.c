@@ -82,13 +82,13 @@ PyValue py_type(PyValue value) {
     return object_value(py_class_of(value));
 }
 
-long py_is_subclass(PyClass *type, PyClass *ancestor) {
+OUT_OF_LINE long py_is_subclass(PyClass *type, PyClass *ancestor) {
     while (type && type != ancestor)
         type = type->base;
     return type != NULL;
 }
 
-static long derives_from_any(PyClass *type, PyValue classes, const char *complaint) {
+OUT_OF_LINE static long derives_from_any(PyClass *type, PyValue classes, const char *complaint) {
     if (has_layout(classes, PY_LAYOUT_CLASS))
         return py_is_subclass(type, AS_CLASS(classes));
     if (!has_layout(classes, PY_LAYOUT_TUPLE))

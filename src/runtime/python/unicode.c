@@ -26,11 +26,11 @@ OUT_OF_LINE static long decode_wide(const char *bytes, long *offset) {
     return code;
 }
 
-long py_decode(const char *bytes, long *offset) {
+OUT_OF_LINE long py_decode(const char *bytes, long *offset) {
     return bytes[*offset] >= 0 ? bytes[(*offset)++] : decode_wide(bytes, offset);
 }
 
-long py_step_back(const char *bytes, long offset) {
+OUT_OF_LINE long py_step_back(const char *bytes, long offset) {
     do
         offset--;
     while ((bytes[offset] & 0xc0) == 0x80);

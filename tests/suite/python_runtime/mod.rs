@@ -2,4 +2,5 @@
 
 mod console;
 pub mod memory;
+mod stored;
 mod sweeps;
