@@ -137,16 +137,18 @@ impl Sub for Kinds {
 
 impl fmt::Display for Kinds {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
-        let list = |kinds: Kinds| {
-            let name = |kind: Kinds| NAMES[kind.0.trailing_zeros() as usize];
-            kinds.members().map(name).collect::<Vec<_>>().join(", ")
+        let (opening, listed, closing) = match self.0.count_ones() {
+            0 => ("Never", Self::EMPTY, ""),
+            1 => ("", *self, ""),
+            16 => ("Any", Self::EMPTY, ""),
+            12.. => ("Any but ", Self::ANY - *self, ""),
+            _ => ("Weak(", *self, ")"),
         };
-        match self.0.count_ones() {
-            0 => out.write_str("Never"),
-            1 => out.write_str(&list(*self)),
-            16 => out.write_str("Any"),
-            12.. => write!(out, "Any but {}", list(Self::ANY - *self)),
-            _ => write!(out, "Weak({})", list(*self)),
+        out.write_str(opening)?;
+        for (index, kind) in listed.members().enumerate() {
+            out.write_str(if index > 0 { ", " } else { "" })?;
+            out.write_str(NAMES[kind.0.trailing_zeros() as usize])?;
         }
+        out.write_str(closing)
     }
 }

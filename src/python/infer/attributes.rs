@@ -10,7 +10,6 @@ use crate::python::kinds::Kinds;
 use crate::python::library;
 use crate::python::symbols::{Known, MOST_NAMESAKES, special_name};
 use crate::python::syntax::ast::{Argument, ClassId, ExprId, ExprKind, FunctionId, Name};
-use crate::python::syntax::unsupported;
 
 /// The types that can be given attributes.
 const OWN: Kinds = Kinds::INSTANCE.or(Kinds::CLASS);
@@ -60,10 +59,8 @@ impl Inference<'_> {
 
     pub fn store_attribute(&mut self, target: ExprId, object: Type, name: Name, value: Type) {
         let Some(left) = self.ast[target].left() else { return };
-        if object.kinds == Kinds::FUNCTION && self.is_reporting() {
-            return self
-                .diagnostics
-                .push(unsupported("attributes on functions", self.ast.span(target)));
+        if object.kinds == Kinds::FUNCTION {
+            return self.refuse("attributes on functions", target);
         }
         let action = format_args!("set an attribute of {}", object.kinds);
         self.check(target, "AttributeError", action, &[(left, object, OWN)]);

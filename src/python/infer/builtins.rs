@@ -98,6 +98,9 @@ impl Inference<'_> {
         };
         let bound = Bound { name: builtin.name, call, overload, sources };
         self.check_builtin_arguments(&bound);
+        if builtin.is("random", "seed") && bound.first().kinds == Kinds::STRING {
+            self.refuse("a string as a seed", call.id);
+        }
         if overload.result.is_empty() {
             self.escape_arguments(call);
             self.note_exit();

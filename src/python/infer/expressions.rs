@@ -251,6 +251,9 @@ impl Inference<'_> {
                 .and_then(|class| self.symbols.operator_method(self.ast, class, operator.method()));
             return method.map_or(Type::ANY, |method| self.facts.functions[method].result);
         }
+        if operator == BinaryOperator::Power && self.is_complex_power(first, second) {
+            self.refuse("complex numbers", id);
+        }
         let (mut kinds, mut is_open) = (outcome.result, left.is_open || right.is_open);
         match (operator, &self.ast[second]) {
             (BinaryOperator::Power, ExprKind::Int(0..)) if !left.kinds.may_be(Kinds::FLOAT) => {
@@ -274,6 +277,16 @@ impl Inference<'_> {
             self.merge_into(result, right.only(outcome.right));
         }
         result
+    }
+
+    /// Whether these are literals, a negative base and a fractional exponent.
+    fn is_complex_power(&self, base: ExprId, exponent: ExprId) -> bool {
+        let is_negative = match self.ast[base] {
+            ExprKind::Int(value) => value < 0,
+            ExprKind::Float(value) => value < 0.0,
+            _ => false,
+        };
+        is_negative && matches!(self.ast[exponent], ExprKind::Float(value) if value.fract().abs() > 0.0)
     }
 
     /// Puts what `source` holds in `container`.
@@ -376,6 +389,9 @@ impl Inference<'_> {
         let ExprKind::Slice(sequence, bounds) = self.ast[id] else { return };
         let instance = Kinds::INSTANCE.when(self.symbols.has_operator_methods());
         let bounds = bounds.map(|bound| bound.map(|bound| (bound, self.expression(bound))));
+        if object.kinds == Kinds::INSTANCE && self.symbols.defines("getitem") {
+            self.refuse("slicing an instance", id);
+        }
         let action = format_args!("slice {}", object.kinds);
         self.check(id, "TypeError", action, &[(sequence, object, sliceable | instance)]);
         for (bound, ty) in bounds.into_iter().flatten() {

@@ -10,6 +10,7 @@ use crate::python::kinds::Kinds;
 use crate::python::library::{self, BUILTINS, MODULES, Mismatch, Signature};
 use crate::python::symbols::{Known, ScopeId, VariableId};
 use crate::python::syntax::ast::{Argument, ExprId, ExprKind};
+use crate::python::syntax::unsupported;
 use std::fmt::Arguments;
 
 /// The most places shown for one operand's type.
@@ -40,6 +41,13 @@ impl Inference<'_> {
                 .is_none_or(|raised| raised.derives_from(caught.name)),
             (_, Some(Known::Class(_))) => exception.is_empty(),
             _ => true,
+        }
+    }
+
+    /// Refuses what is Python, but would raise NotImplementedError here.
+    pub fn refuse(&mut self, feature: &str, at: ExprId) {
+        if self.is_reporting() {
+            self.diagnostics.push(unsupported(feature, self.ast.span(at)));
         }
     }
 

@@ -72,17 +72,25 @@ impl Lowering<'_, '_> {
     }
 
     pub fn new_tuple(&mut self, items: &[Operand]) -> Operand {
+        if !self.allocates_inline(items.len()) {
+            return self.new_tuple_by_call(items);
+        }
+        let tuple = self.allocate(Contents::Values, 1 + items.len());
+        let class = self.builtin_class(Kinds::TUPLE);
+        let (class, length) = (self.address(class), self.integer(items.len() as i64));
+        self.store_field(tuple, Field::CLASS, class);
+        self.store_field(tuple, Field::TUPLE_LENGTH, length.value);
+        self.fill_tuple(tuple, items)
+    }
+
+    /// The same in less code, where what follows is slow anyway.
+    pub fn new_tuple_by_call(&mut self, items: &[Operand]) -> Operand {
         let length = self.integer(items.len() as i64);
-        let tuple = if self.allocates_inline(items.len()) {
-            let tuple = self.allocate(Contents::Values, 1 + items.len());
-            let class = self.builtin_class(Kinds::TUPLE);
-            let class = self.address(class);
-            self.store_field(tuple, Field::CLASS, class);
-            self.store_field(tuple, Field::TUPLE_LENGTH, length.value);
-            tuple
-        } else {
-            self.runtime("tuple_new", &[length]).value
-        };
+        let tuple = self.runtime("tuple_new", &[length]).value;
+        self.fill_tuple(tuple, items)
+    }
+
+    fn fill_tuple(&mut self, tuple: Value, items: &[Operand]) -> Operand {
         let array = self.field_address(tuple, Field::TUPLE_ITEMS);
         self.fill(array, items);
         Operand::new(tuple, Kinds::TUPLE)

@@ -133,7 +133,7 @@ impl Lowering<'_, '_> {
     ) -> Vec<Operand> {
         let value = |(parameter, &source): (usize, &Source)| match source {
             Source::Argument(index) => values[index],
-            Source::Rest(from, to) => self.new_tuple(&values[from..to]),
+            Source::Rest(from, to) => self.new_tuple_by_call(&values[from..to]),
             Source::Default => default(self, parameter),
         };
         sources.iter().enumerate().map(value).collect()
@@ -272,14 +272,14 @@ impl Lowering<'_, '_> {
 
     /// In `nothing.append(input())`, the AttributeError comes before the argument's effects.
     fn look_up_early(&mut self, receiver: Operand, name: Name) {
-        let own = Kinds::INSTANCE.when(self.symbols.attributes.contains_key(&name));
-        let methods = library::methods(receiver.kinds, &self.ast.names[name]);
-        let likely = methods.fold(own, |all, method| all | method.receiver);
-        let likely = likely | Kinds::OBJECT.when(likely.may_be(Kinds::OBJECT));
         let mut paths = self.raw_paths(Type::Void, Kinds::EMPTY);
-        if self.attempt(&mut paths, &[(receiver, likely)]) {
-            self.arrive(&mut paths, receiver);
+        let methods = library::methods(receiver.kinds, &self.ast.names[name]);
+        for kind in methods.flat_map(|method| method.receiver.members()) {
+            if self.attempt(&mut paths, &[(receiver, kind)]) {
+                self.arrive(&mut paths, receiver);
+            }
         }
+        self.attempt_classes_with(&mut paths, receiver, name);
         self.otherwise(paths, |this| {
             let site = this.site(name);
             this.runtime("get_attribute", &[receiver, site])

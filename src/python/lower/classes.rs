@@ -237,28 +237,56 @@ impl Lowering<'_, '_> {
             let result = self.call_static(binding, &arguments.values);
             return self.arrive(paths, result);
         }
-        if !self.optimize
-            || !receiver.kinds.may_be(Kinds::INSTANCE)
-            || !symbols.is_class_attribute(name)
-        {
-            return;
-        }
-        let is_possible = |&class: &ClassId| {
-            let is_below = |known| symbols.ancestors(class).any(|ancestor| ancestor == known);
-            symbols.classes[class].is_static && receiver.class.is_none_or(is_below)
-        };
         let guess = |class| {
             Some((class, self.static_binding(symbols.method(class, name), 1, arguments.written)?))
         };
-        let classes = self.ast.classes.keys().rev().take(MOST_NAMESAKES).filter(is_possible);
-        for (class, binding) in classes.filter_map(guess).take(MOST_GUESSES).collect::<Vec<_>>() {
-            if self.attempt(paths, &[(receiver, Kinds::OBJECT)]) {
-                let (actual, guessed) = (self.class_of(receiver), self.static_class(class));
-                self.require_equal(paths, actual, guessed, "has_class");
+        let classes = self.likely_classes(receiver, name).into_iter();
+        for (class, binding) in classes.filter_map(guess).collect::<Vec<_>>() {
+            if self.attempt_class(paths, receiver, class) {
                 let result = self.call_static(binding, &arguments.values);
                 self.arrive(paths, result);
             }
         }
+    }
+
+    /// Adds paths that do nothing, for the classes that are known to have a method.
+    pub fn attempt_classes_with(&mut self, paths: &mut Paths, receiver: Operand, name: Name) {
+        if receiver.class.is_some_and(|class| self.symbols.inherited(class, name).is_some())
+            && self.attempt_instance(paths, receiver)
+        {
+            return self.arrive(paths, receiver);
+        }
+        for class in self.likely_classes(receiver, name) {
+            if self.attempt_class(paths, receiver, class) {
+                self.arrive(paths, receiver);
+            }
+        }
+    }
+
+    /// A few static classes that have a method, and that the receiver may be of.
+    fn likely_classes(&self, receiver: Operand, name: Name) -> Vec<ClassId> {
+        let symbols = self.symbols;
+        let is_worthwhile = self.optimize
+            && receiver.kinds.may_be(Kinds::INSTANCE)
+            && symbols.is_class_attribute(name);
+        let is_likely = |&class: &ClassId| {
+            let is_below = |known| symbols.ancestors(class).any(|ancestor| ancestor == known);
+            symbols.classes[class].is_static
+                && receiver.class.is_none_or(is_below)
+                && symbols.method(class, name).is_some()
+        };
+        let classes = self.ast.classes.keys().rev().take(if is_worthwhile { MOST_NAMESAKES } else { 0 });
+        classes.filter(is_likely).take(MOST_GUESSES).collect()
+    }
+
+    /// Starts the path on which an object is of exactly this static class.
+    fn attempt_class(&mut self, paths: &mut Paths, object: Operand, class: ClassId) -> bool {
+        let is_possible = self.attempt(paths, &[(object, Kinds::OBJECT)]);
+        if is_possible {
+            let (actual, guessed) = (self.class_of(object), self.static_class(class));
+            self.require_equal(paths, actual, guessed, "has_class");
+        }
+        is_possible
     }
 
     /// `super().name` or `super().name(…)`, in `method`.

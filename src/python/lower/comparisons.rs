@@ -104,32 +104,39 @@ impl<'a> Lowering<'a, '_> {
         let mut left = self.expression(first);
         for (index, &(comparison, operand)) in rest.iter().enumerate() {
             let right = self.compared(comparison, operand, id);
-            let holds = self.comparison(comparison, left, (right, operand));
-            if index + 1 == rest.len() {
-                return self.branch(holds, if_true, if_false);
+            let is_last = index + 1 == rest.len();
+            let (holds, is_negated) = self.test(comparison, left, (right, operand));
+            let next = if is_last { if_true } else { self.block("compute_right") };
+            match is_negated {
+                true => self.branch_by(holds, if_false, next),
+                false => self.branch_by(holds, next, if_false),
             }
-            let next = self.block("compute_right");
-            self.branch(holds, next, if_false);
-            self.switch_to(next);
+            if !is_last {
+                self.switch_to(next);
+            }
             left = right;
         }
     }
 
-    fn comparison(
-        &mut self,
-        comparison: Comparison,
-        left: Operand,
-        (right, source): (Operand, ExprId),
-    ) -> Value {
+    fn comparison(&mut self, comparison: Comparison, left: Operand, right: (Operand, ExprId)) -> Value {
+        let (holds, is_negated) = self.test(comparison, left, right);
+        if is_negated { self.negated(holds) } else { holds }
+    }
+
+    /// A condition, and whether the comparison is its opposite.
+    fn test(&mut self, comparison: Comparison, left: Operand, (right, source): (Operand, ExprId)) -> (Value, bool) {
         use Comparison::*;
         let is_plain_none = right.kinds == Kinds::NONE && !self.symbols.has_operator_methods();
         let holds = match comparison {
             Is | IsNot => self.is_identical(left, right),
             Equal | NotEqual if is_plain_none => self.is_identical(left, right),
+            Equal | NotEqual if left.kinds == Kinds::STRING && right.kinds == Kinds::STRING => {
+                self.are_equal_strings(left, right)
+            }
             In | NotIn => self.contains((right, source), left),
-            _ => return self.ordering(comparison, left, right),
+            _ => return (self.ordering(comparison, left, right), false),
         };
-        if matches!(comparison, IsNot | NotEqual | NotIn) { self.negated(holds) } else { holds }
+        (holds, matches!(comparison, IsNot | NotEqual | NotIn))
     }
 
     fn is_identical(&mut self, left: Operand, right: Operand) -> Value {
@@ -228,8 +235,7 @@ impl<'a> Lowering<'a, '_> {
                 self.arrive(&mut paths, Operand::new(holds, Kinds::BOOL));
             }
         }
-        let strings = [left, right].iter().filter(|each| each.kinds == Kinds::STRING).count();
-        let has_string = if self.optimize { strings > 0 } else { strings == 2 && is_equality };
+        let has_string = self.optimize && [left.kinds, right.kinds].contains(&Kinds::STRING);
         if has_string && self.attempt(&mut paths, &[(left, Kinds::STRING), (right, Kinds::STRING)])
         {
             let holds = match comparison {

@@ -2,7 +2,7 @@
 
 use super::Lowering;
 use super::values::{Operand, or_any, representation};
-use crate::ir::{Block, Type, Value};
+use crate::ir::{Block, Op, Type, Value};
 use crate::python::kinds::Kinds;
 use crate::python::syntax::ast::{ExprId, ExprKind, LogicalOperator};
 
@@ -160,9 +160,34 @@ impl Lowering<'_, '_> {
             _ => {
                 let value = self.operand(id, id);
                 let truth = self.truth(value);
-                self.branch(truth, if_true, if_false);
+                self.branch_by(truth, if_true, if_false);
             }
         }
+    }
+
+    /// Branches on a condition that nothing else uses. If several paths have just met to give it,
+    /// each of them branches by itself instead.
+    pub fn branch_by(&mut self, condition: Value, if_true: Block, if_false: Block) {
+        let meeting = self.current_block();
+        let arrivals = match &self.function[condition].op {
+            Op::Phi(arrivals) if self.function[meeting].instructions == [condition] => arrivals.clone(),
+            _ => Vec::new(),
+        };
+        let can_branch = |&(from, value): &(Block, Value)| {
+            let jumps = matches!(self.function[self.function.terminator(from)].op, Op::Jump(_));
+            jumps || self.function.as_int(value).is_some()
+        };
+        if arrivals.iter().all(can_branch) {
+            for (from, condition) in arrivals {
+                let (settled, last) = (self.function.as_int(condition), self.function.terminator(from));
+                let op = &mut self.function[last].op;
+                match settled.map(|holds| if holds == 0 { if_false } else { if_true }) {
+                    Some(target) => op.map_successors(|next| if next == meeting { target } else { next }),
+                    None => *op = Op::Branch { condition, if_true, if_false },
+                }
+            }
+        }
+        self.branch(condition, if_true, if_false);
     }
 
     pub fn start_merge(&mut self, name: &'static str, kinds: Kinds) -> Merge {

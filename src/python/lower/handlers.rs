@@ -38,7 +38,7 @@ impl Lowering<'_, '_> {
             let symbol = self.static_tuple(&written);
             Operand::raw(self.address(symbol))
         } else {
-            self.new_tuple(&arguments.values)
+            self.new_tuple_by_call(&arguments.values)
         };
         Operand::new(self.runtime("exception_new", &[class, tuple]).value, Kinds::INSTANCE)
     }

@@ -143,7 +143,7 @@ impl Lowering<'_, '_> {
     pub fn field_address(&mut self, object: Value, Field(layout, index, _): Field) -> Value {
         let shape = self.shape(layout);
         let address = self.field(object, shape, index);
-        self.name(address, format!("{}_ptr", layout.1[index as usize].0))
+        self.name(address, [layout.1[index as usize].0, "_ptr"].concat())
     }
 
     pub fn load_field(&mut self, object: Value, field: Field) -> Value {

@@ -197,10 +197,21 @@ long py_exception_matches(PyInstance *exception, PyValue classes) {
     return matches;
 }
 
+// The arguments are an error's number, its text, and maybe a file's name.
+static void write_system_error(PyText *text, PyTuple *arguments) {
+    PyString *number = AS_STRING(py_str(arguments->items[0]));
+    py_write_format(text, "[Errno %S] %S", number, AS_STRING(py_str(arguments->items[1])));
+    if (arguments->length == 3 && is_given(arguments->items[2]))
+        py_write_format(text, ": %S", py_repr_string(arguments->items[2]));
+}
+
 OUT_OF_LINE void py_write_exception(PyText *text, PyValue exception) {
     PyTuple *arguments = AS_TUPLE(AS_INSTANCE(exception)->slots[PY_EXCEPTION_ARGUMENTS]);
     py_enter(exception, "while getting the str of an object");
-    if (arguments->length > 1)
+    if ((arguments->length == 2 || arguments->length == 3) &&
+        py_is_subclass(AS_OBJECT(exception)->type, &py_OSError))
+        write_system_error(text, arguments);
+    else if (arguments->length > 1)
         py_write_repr(text, object_value(arguments));
     else if (arguments->length == 1 && py_is_subclass(AS_OBJECT(exception)->type, &py_KeyError))
         py_write_repr(text, arguments->items[0]);

@@ -3,16 +3,32 @@
 
 enum { TO_UPPER, TO_LOWER, TO_FOLDED, TO_SWAPPED, TO_CAPITALIZED, TO_TITLE };
 enum {
-    SHARP_S = 0xdf,
     DOTTED_I = 0x130,
     DOT_ABOVE = 0x307,
     CAPITAL_SIGMA = 0x3a3,
     FINAL_SIGMA = 0x3c2
 };
 
-static long is_cased(long code) {
+OUT_OF_LINE static long is_cased(long code) {
     long category = py_category(code);
     return category == UNICODE_UPPER || category == UNICODE_LOWER;
+}
+
+// Each letter whose capital is two or three characters, such as a ligature, and then those. The
+// letters of polytonic Greek are left out.
+static const unsigned short long_capitals[][4] = {{0xdf, 'S', 'S'}, {0x149, 0x2bc, 'N'}, {0x1f0, 'J', 0x30c}, {0x390, 0x399, 0x308, 0x301}, {0x3b0, 0x3a5, 0x308, 0x301}, {0x587, 0x535, 0x552}, {0x1e96, 'H', 0x331}, {0x1e97, 'T', 0x308}, {0x1e98, 'W', 0x30a}, {0x1e99, 'Y', 0x30a}, {0x1e9a, 'A', 0x2be}, {0xfb00, 'F', 'F'}, {0xfb01, 'F', 'I'}, {0xfb02, 'F', 'L'}, {0xfb03, 'F', 'F', 'I'}, {0xfb04, 'F', 'F', 'L'}, {0xfb05, 'S', 'T'}, {0xfb06, 'S', 'T'}, {0xfb13, 0x544, 0x546}, {0xfb14, 0x544, 0x535}, {0xfb15, 0x544, 0x53b}, {0xfb16, 0x54e, 0x546}, {0xfb17, 0x544, 0x53d}};
+
+// Says whether the letter is one of those. Of its characters, the first `raised` stay capitals.
+OUT_OF_LINE static long write_long_capital(PyText *text, long code, long raised) {
+    const unsigned short(*row)[4] = long_capitals;
+    for (; (*row)[0] != code; row++)
+        if ((*row)[0] > code || row + 1 == long_capitals + sizeof long_capitals / sizeof *row)
+            return 0;
+    for (const unsigned short *part = *row + 1; part < *row + 4 && *part; part++) {
+        py_write_character(text, raised > 0 ? *part : py_lower_case(*part));
+        raised -= is_cased(*part);
+    }
+    return 1;
 }
 
 // A few letters become two, and sigma has another form at the end of a word.
@@ -26,9 +42,13 @@ static PyValue change_case(PyString *string, long change) {
             change == TO_TITLE ? !follows_cased : change == TO_CAPITALIZED && is_first;
         long is_raised = starts_word || change == TO_UPPER ||
                          (change == TO_SWAPPED && py_category(code) == UNICODE_LOWER);
-        if (code == SHARP_S && (is_raised || change == TO_FOLDED))
-            py_write_literal(&text, starts_word ? "Ss" : is_raised ? "SS" : "ss");
-        else if (is_raised)
+        long raised = starts_word ? 1 : is_raised ? 3 : 0;
+        if (code >= 0x80 && (is_raised || change == TO_FOLDED) &&
+            write_long_capital(&text, code, raised)) {
+            follows_cased = 1;
+            continue;
+        }
+        if (is_raised)
             py_write_character(&text, py_upper_case(code));
         else if (code == DOTTED_I)
             py_write_format(&text, "i%c", (long)DOT_ABOVE);
