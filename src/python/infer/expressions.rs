@@ -286,7 +286,8 @@ impl Inference<'_> {
             ExprKind::Float(value) => value < 0.0,
             _ => false,
         };
-        is_negative && matches!(self.ast[exponent], ExprKind::Float(value) if value.fract().abs() > 0.0)
+        is_negative
+            && matches!(self.ast[exponent], ExprKind::Float(value) if value.fract().abs() > 0.0)
     }
 
     /// Puts what `source` holds in `container`.

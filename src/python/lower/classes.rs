@@ -275,7 +275,8 @@ impl Lowering<'_, '_> {
                 && receiver.class.is_none_or(is_below)
                 && symbols.method(class, name).is_some()
         };
-        let classes = self.ast.classes.keys().rev().take(if is_worthwhile { MOST_NAMESAKES } else { 0 });
+        let classes =
+            self.ast.classes.keys().rev().take(if is_worthwhile { MOST_NAMESAKES } else { 0 });
         classes.filter(is_likely).take(MOST_GUESSES).collect()
     }
 

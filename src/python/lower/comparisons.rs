@@ -118,13 +118,23 @@ impl<'a> Lowering<'a, '_> {
         }
     }
 
-    fn comparison(&mut self, comparison: Comparison, left: Operand, right: (Operand, ExprId)) -> Value {
+    fn comparison(
+        &mut self,
+        comparison: Comparison,
+        left: Operand,
+        right: (Operand, ExprId),
+    ) -> Value {
         let (holds, is_negated) = self.test(comparison, left, right);
         if is_negated { self.negated(holds) } else { holds }
     }
 
     /// A condition, and whether the comparison is its opposite.
-    fn test(&mut self, comparison: Comparison, left: Operand, (right, source): (Operand, ExprId)) -> (Value, bool) {
+    fn test(
+        &mut self,
+        comparison: Comparison,
+        left: Operand,
+        (right, source): (Operand, ExprId),
+    ) -> (Value, bool) {
         use Comparison::*;
         let is_plain_none = right.kinds == Kinds::NONE && !self.symbols.has_operator_methods();
         let holds = match comparison {

@@ -170,7 +170,9 @@ impl Lowering<'_, '_> {
     pub fn branch_by(&mut self, condition: Value, if_true: Block, if_false: Block) {
         let meeting = self.current_block();
         let arrivals = match &self.function[condition].op {
-            Op::Phi(arrivals) if self.function[meeting].instructions == [condition] => arrivals.clone(),
+            Op::Phi(arrivals) if self.function[meeting].instructions == [condition] => {
+                arrivals.clone()
+            }
             _ => Vec::new(),
         };
         let can_branch = |&(from, value): &(Block, Value)| {
@@ -179,10 +181,13 @@ impl Lowering<'_, '_> {
         };
         if arrivals.iter().all(can_branch) {
             for (from, condition) in arrivals {
-                let (settled, last) = (self.function.as_int(condition), self.function.terminator(from));
+                let (settled, last) =
+                    (self.function.as_int(condition), self.function.terminator(from));
                 let op = &mut self.function[last].op;
                 match settled.map(|holds| if holds == 0 { if_false } else { if_true }) {
-                    Some(target) => op.map_successors(|next| if next == meeting { target } else { next }),
+                    Some(target) => {
+                        op.map_successors(|next| if next == meeting { target } else { next })
+                    }
                     None => *op = Op::Branch { condition, if_true, if_false },
                 }
             }

@@ -208,7 +208,10 @@ impl<'a> Lowering<'a, '_> {
         let is_integer = |at: &ExprId| self.facts.types[*at].kinds.is(Kinds::INTEGER);
         Some(match (name, arguments) {
             ("range", [_] | [_, _]) => self.counting(call, arguments, 1),
-            ("range", [_, _, step]) if let ExprKind::Int(step) = self.ast[*step] && step != 0 => {
+            ("range", [_, _, step])
+                if let ExprKind::Int(step) = self.ast[*step]
+                    && step != 0 =>
+            {
                 self.counting(call, &arguments[..2], step)
             }
             ("reversed", &[sequence]) if self.optimize => self.backwards(sequence)?,
