@@ -15,7 +15,7 @@ pub(super) const SLACK: u64 = 4096;
 
 /// The room that is set aside at first. Outgrowing it may move the bytes, and then all translated
 /// code has to be made again, so the next size is the largest.
-const FIRST_CAPACITY: usize = 56 << 20;
+const FIRST_CAPACITY: usize = 40 << 20;
 
 /// Where each part of a program lies, in order of address.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -50,6 +50,8 @@ fn zeros(size: usize) -> Vec<u8> {
 /// are cleared: the host then need not find memory for most of the stack.
 #[cfg(target_arch = "wasm32")]
 fn zeros(size: usize) -> Vec<u8> {
+    // Later allocations go in this gap, so the bytes stay last in memory, where they can grow.
+    let _gap = claim(16 << 20);
     let used_before = core::arch::wasm32::memory_size::<0>() << 16;
     let mut bytes = Vec::<u8>::with_capacity(capacity_for(size));
     // The allocator may have left a record just past the old end of memory.
@@ -61,6 +63,12 @@ fn zeros(size: usize) -> Vec<u8> {
     // SAFETY: `size` is within the capacity, and wasm's memory grows with zeros.
     unsafe { bytes.set_len(size) }
     bytes
+}
+
+/// Has the allocator find room, without touching it.
+#[cfg(target_arch = "wasm32")]
+fn claim(size: usize) -> Vec<u8> {
+    std::hint::black_box(Vec::with_capacity(size))
 }
 
 /// The reads are volatile, or the compiler could take a new allocation to hold anything it likes.
@@ -105,6 +113,9 @@ impl Memory {
         self.layout.heap.end = end;
         let size = (end + SLACK - self.start()) as usize;
         if size > self.bytes.capacity() {
+            // Wasm's allocator grows a block in place only into room that it already has.
+            #[cfg(target_arch = "wasm32")]
+            drop(claim(capacity_for(size) - self.bytes.capacity()));
             self.bytes.reserve_exact(capacity_for(size) - self.bytes.len());
         }
         // Unlike `resize`, this is quick in a build that is optimised for size.

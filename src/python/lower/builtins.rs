@@ -15,9 +15,10 @@ use crate::python::syntax::ast::{ExprId, ExprKind};
 const LARGEST_CONVERTED: f64 = 9.0e18;
 
 impl Lowering<'_, '_> {
+    /// There is no `call` in the source if another built-in makes it.
     pub fn call_builtin(
         &mut self,
-        id: ExprId,
+        call: Option<ExprId>,
         builtin: &Builtin,
         (overload, sources): (&Overload, Sources),
         values: &[Operand],
@@ -36,12 +37,13 @@ impl Lowering<'_, '_> {
         if arguments.iter().zip(&overload.accepts).any(is_unproven) {
             self.note_check("types");
         }
-        let inferred = self.facts.types[id].kinds & overload.result;
+        let inferred =
+            call.map_or(Kinds::ANY, |call| self.facts.types[call].kinds) & overload.result;
         let mut paths = self.paths(if inferred.is_empty() { overload.result } else { inferred });
         let given =
             &arguments[..arguments.iter().take_while(|each| !each.kinds.is_empty()).count()];
         if given.len() == values.len() && !overload.signature.has_rest {
-            self.inline_builtin(&mut paths, id, builtin, given);
+            self.inline_builtin(&mut paths, call, builtin, given);
         }
         self.otherwise(paths, |this| {
             let symbol = this.library_function(overload);
@@ -52,7 +54,7 @@ impl Lowering<'_, '_> {
     fn inline_builtin(
         &mut self,
         paths: &mut Paths,
-        id: ExprId,
+        call: Option<ExprId>,
         builtin: &Builtin,
         arguments: &[Operand],
     ) {
@@ -87,8 +89,8 @@ impl Lowering<'_, '_> {
                 self.inline_extreme(paths, builtin.name == "min", left, right)
             }
             (BUILTINS, "int", &[value]) => self.inline_int(paths, value),
-            (BUILTINS, "isinstance", &[value, class]) => {
-                self.inline_isinstance(paths, id, value, class)
+            (BUILTINS, "isinstance", &[value, class]) if let Some(call) = call => {
+                self.inline_isinstance(paths, call, value, class)
             }
             (BUILTINS, "bool", &[value]) => {
                 let truth = self.truth(value);

@@ -174,7 +174,7 @@ impl Lowering<'_, '_> {
     }
 
     /// A function that is known, but whose cells and defaults are in the object of its `def`.
-    fn call_closure(
+    pub fn call_closure(
         &mut self,
         function: FunctionId,
         closure: Operand,
@@ -257,7 +257,7 @@ impl Lowering<'_, '_> {
             if is_direct && self.attempt(&mut paths, &[(receiver, method.receiver)]) {
                 let arguments = arguments.with_receiver(receiver.only(method.receiver));
                 let result = match bound {
-                    Some(bound) => self.call_builtin(id, method, bound, &arguments.values),
+                    Some(bound) => self.call_builtin(Some(id), method, bound, &arguments.values),
                     None => self.format_with_keywords(&arguments),
                 };
                 self.arrive(&mut paths, result);
@@ -311,15 +311,12 @@ impl Lowering<'_, '_> {
         builtin: &library::Builtin,
         written: &[Argument],
     ) -> Operand {
-        let name = self.symbols.called_name(self.ast, id);
-        if let ("sum" | "any" | "all", [Argument { keyword: None, value }]) = (name, written)
-            && let Some(result) = self.reduce(id, name, *value)
-        {
+        if let Some(result) = self.reduce(id, written) {
             return result;
         }
         let arguments = self.arguments(id, None, written);
         if let Ok(bound) = builtin.bind(self.ast, written) {
-            return self.call_builtin(id, builtin, bound, &arguments.values);
+            return self.call_builtin(Some(id), builtin, bound, &arguments.values);
         }
         let positional = written.len() - arguments.keyword_count();
         if builtin.takes_any_keyword() && positional <= 1 && arguments.gathered.is_none() {

@@ -7,12 +7,12 @@
 //! ```
 
 use super::Lowering;
-use super::loops::Cursor;
-use super::values::{Operand, or_any};
-use crate::ir::{Block, Type};
+use super::cursors::Cursor;
+use super::values::Operand;
+use crate::ir::Block;
 use crate::python::kinds::Kinds;
 use crate::python::symbols::ScopeKind;
-use crate::python::syntax::ast::{BinaryOperator, Collection, Comprehension, ExprId, ExprKind};
+use crate::python::syntax::ast::{Collection, Comprehension, ExprId, ExprKind};
 
 /// A longer display is built an item at a time, so that its values need not all wait in the frame.
 const MOST_ITEMS_AT_ONCE: usize = 16;
@@ -87,19 +87,31 @@ impl<'a> Lowering<'a, '_> {
             let step = self.make_closure(scope, None);
             return self.runtime("generator_new", &[step]);
         }
-        let result = match whole.collection {
+        let result = self.new_collection(whole.collection);
+        self.for_each_element(id, whole, &mut |this, key, element| {
+            this.add_element(result, key, element)
+        });
+        result
+    }
+
+    /// An empty dict or set, or else a list.
+    pub fn new_collection(&mut self, collection: Collection) -> Operand {
+        match collection {
             Collection::Dict => self.runtime("dict_new", &[]),
             Collection::Set => self.runtime("set_new", &[]),
             _ => self.new_list(&[]),
-        };
-        self.for_each_element(id, whole, &mut |this, key, element| match key {
-            Some(key) => this.add_to_dict(result, key, element),
-            None if whole.collection == Collection::Set => {
-                _ = this.find_in_set(result, element, true)
+        }
+    }
+
+    /// Only a dict's elements have keys.
+    pub fn add_element(&mut self, collection: Operand, key: Option<Operand>, element: Operand) {
+        match key {
+            Some(key) => self.add_to_dict(collection, key, element),
+            None if collection.kinds == Kinds::SET => {
+                _ = self.find_in_set(collection, element, true)
             }
-            None => this.append(result, element),
-        });
-        result
+            None => self.append(collection, element),
+        }
     }
 
     /// Whether the item was a member.
@@ -117,7 +129,7 @@ impl<'a> Lowering<'a, '_> {
     }
 
     /// Runs a comprehension's loops, and hands each key and element to `consume`.
-    fn for_each_element(
+    pub fn for_each_element(
         &mut self,
         id: ExprId,
         whole: &Comprehension,
@@ -143,54 +155,11 @@ impl<'a> Lowering<'a, '_> {
     }
 
     /// The generator that an expression is, if it runs in this frame.
-    fn inline_generator(&self, id: ExprId) -> Option<&'a Comprehension> {
+    pub fn inline_generator(&self, id: ExprId) -> Option<&'a Comprehension> {
         let ExprKind::Comprehension(whole) = &self.ast[id] else { return None };
         let scope = &self.symbols.scopes[self.symbols.comprehension_scopes[&id]];
         let has_frame = matches!(scope.kind, ScopeKind::Generator(_));
         (whole.collection == Collection::Generator && !has_frame).then_some(whole)
-    }
-
-    /// Hands `consume` each item of such a generator, or of any other iterable.
-    fn for_each_item(&mut self, iterable: ExprId, consume: &mut dyn FnMut(&mut Self, Operand)) {
-        if let Some(whole) = self.inline_generator(iterable) {
-            return self
-                .for_each_element(iterable, whole, &mut |this, _, item| consume(this, item));
-        }
-        let (cursor, head, ended) =
-            (self.cursor(iterable), self.block("for"), self.block("for_end"));
-        self.at_node(iterable).enter(head);
-        let item = self.advance(&cursor, ended);
-        let item = self.whole_item(item);
-        consume(self, item);
-        self.jump(head);
-        self.switch_to(ended);
-    }
-
-    /// `sum`, `any` or `all` of a generator or a dict's view, which makes no collection and may
-    /// stop early.
-    pub fn reduce(&mut self, call: ExprId, name: &str, iterable: ExprId) -> Option<Operand> {
-        if self.inline_generator(iterable).is_none() && self.dict_view(iterable).is_none() {
-            return None;
-        }
-        if name == "sum" {
-            let (kinds, zero) = (or_any(self.facts.types[call].kinds), self.integer(0));
-            let (slot, zero) = (self.slot(Type::DYNAMIC, "sum.addr"), self.boxed(zero));
-            self.store(zero, slot);
-            self.for_each_item(iterable, &mut |this, element| {
-                let total = Operand::new(this.load(Type::DYNAMIC, slot), kinds);
-                let total = this.arithmetic(BinaryOperator::Add, false, total, element, kinds);
-                let total = this.boxed(total);
-                this.store(total, slot);
-            });
-            return Some(Operand::new(self.load(Type::DYNAMIC, slot), kinds));
-        }
-        let (mut merge, decides) = (self.start_merge("decided", Kinds::BOOL), name == "any");
-        self.for_each_item(iterable, &mut |this, element| {
-            let (truth, answer) = (this.truth(element), this.boolean(decides));
-            this.decide(&mut merge, answer, truth, decides);
-        });
-        let answer = self.boolean(!decides);
-        Some(self.finish_merge(merge, answer, "answer"))
     }
 
     /// One step of a generator: its next element, or no value at its end. The iterators of its

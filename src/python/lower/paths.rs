@@ -149,6 +149,14 @@ impl Lowering<'_, '_> {
         self.switch_to(success);
     }
 
+    /// The same, where failing raises one of the runtime's classes with a fixed message.
+    pub fn or_raise(&mut self, condition: Value, name: &'static str, class: &str, message: &str) {
+        self.or_fail(condition, name, |this| {
+            let (class, message) = (Operand::raw(this.runtime_data(class)), this.text(message));
+            this.runtime("raise_message", &[class, message]);
+        });
+    }
+
     /// Marks the operation if the types of its operands are settled only at run time.
     pub fn note_types(&mut self, operands: &[Operand]) {
         if operands.iter().any(|operand| !operand.kinds.is_single()) {

@@ -49,7 +49,7 @@ const ENTRY_POINTS: &[(&str, &str)] = &[
     ("b:pvl", "set_find"),
     ("p:ll", "allocate_slowly"),
     ("p:pp", "exception_new"),
-    ("v:vv", "inherited_init min_of_two max_of_two"),
+    ("v:vv", "inherited_init min_of_two max_of_two call_one"),
     ("b:pp", "string_equal is_subclass"),
     ("S:pl", "string_build"),
     ("d:dd", "float_floor_divide float_modulo float_power"),

@@ -121,14 +121,15 @@ OUT_OF_LINE static PyValue ask_to_compare(PyValue self, PyValue other, long comp
 // Each operand is asked in turn; one whose class derives from the other's is asked first.
 OUT_OF_LINE static PyValue compare_objects(PyValue left, PyValue right, long comparison) {
     long is_right_first = is_instance(left) && is_instance(right) &&
-                          py_is_subclass(AS_OBJECT(right)->type->base, AS_OBJECT(left)->type);
-    for (long turn = 0; turn < 2; turn++) {
-        PyValue result = turn == is_right_first
-                             ? ask_to_compare(left, right, comparison)
-                             : ask_to_compare(right, left, mirrored_comparisons[comparison]);
-        if (result.tag != PY_ABSENT)
-            return result;
-    }
+                          AS_OBJECT(left)->type != AS_OBJECT(right)->type &&
+                          py_is_subclass(AS_OBJECT(right)->type, AS_OBJECT(left)->type);
+    PyValue result = is_right_first ? ABSENT : ask_to_compare(left, right, comparison);
+    if (result.tag == PY_ABSENT)
+        result = ask_to_compare(right, left, mirrored_comparisons[comparison]);
+    if (result.tag == PY_ABSENT && is_right_first)
+        result = ask_to_compare(left, right, comparison);
+    if (result.tag != PY_ABSENT)
+        return result;
     if (!is_equality(comparison))
         py_fail(&py_TypeError, "'%s' not supported between instances of '%s' and '%s'",
                 comparison_symbols[comparison], py_type_name(left), py_type_name(right));
@@ -152,9 +153,14 @@ OUT_OF_LINE PyValue py_compare(PyValue left, PyValue right, long comparison) {
 }
 
 OUT_OF_LINE static long comparison_holds(PyValue left, PyValue right, long comparison) {
-    if (has_layout(left, PY_LAYOUT_TUPLE) && has_layout(right, PY_LAYOUT_TUPLE))
-        return py_truth(py_compare_sequences(left, right, comparison));
-    return py_truth(py_compare(left, right, comparison));
+    PyValue result;
+    if (left.tag != PY_OBJECT)
+        result = py_compare(left, right, comparison);
+    else if (has_layout(left, PY_LAYOUT_TUPLE) && has_layout(right, PY_LAYOUT_TUPLE))
+        result = py_compare_sequences(left, right, comparison);
+    else
+        result = compare_objects(left, right, comparison);
+    return result.tag == PY_BOOL ? result.payload : py_truth(result);
 }
 
 OUT_OF_LINE long py_equal(PyValue left, PyValue right) {
@@ -163,6 +169,8 @@ OUT_OF_LINE long py_equal(PyValue left, PyValue right) {
         return py_string_equal(AS_STRING(left), AS_STRING(right));
     if (tags == PY_INT)
         return left.payload == right.payload;
+    if (tags == PY_FLOAT)
+        return as_float(left) == as_float(right);
     if (left.tag != right.tag && !(tags & PY_OBJECT) && (tags & ~PY_NUMBER))
         return 0;
     return comparison_holds(left, right, PY_EQUAL);
@@ -178,6 +186,7 @@ OUT_OF_LINE long py_same_or_equal(PyValue left, PyValue right) {
     return are_plainly_equal(left, right) || py_equal(left, right);
 }
 
+// Rounding an int to a float may make a tie, but cannot turn an order round.
 #define ORDER_OPERATOR(name, symbol, comparison)                                \
     OUT_OF_LINE long name(PyValue left, PyValue right) {                        \
         long tags = left.tag | right.tag;                                       \
@@ -187,6 +196,8 @@ OUT_OF_LINE long py_same_or_equal(PyValue left, PyValue right) {
             return as_float(left) symbol as_float(right);                       \
         if (tags == PY_STRING)                                                  \
             return py_string_order(AS_STRING(left), AS_STRING(right)) symbol 0; \
+        if (tags == (PY_INT | PY_FLOAT) && as_real(left) != as_real(right))     \
+            return as_real(left) symbol as_real(right);                         \
         return comparison_holds(left, right, comparison);                       \
     }
 

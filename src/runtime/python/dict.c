@@ -2,6 +2,8 @@
 // where each is: a key's bucket is the first free one from the place that its hash picks.
 #include "runtime.h"
 
+enum { FEWEST_ENTRIES = 5, FEWEST_BUCKETS = 8, LARGEST_SHIFT = 29 };
+
 // A bucket holds the number of bytes from the first entry to the end of its own, or 0 if it is
 // free. This one is shared by all empty dicts, and never written.
 static unsigned no_buckets[1];
@@ -39,8 +41,8 @@ static PyEntry *copy_live_entries(PyDict *dict, long capacity) {
 
 // Makes room for more entries, and drops the deleted ones. At most two thirds of the buckets fill.
 OUT_OF_LINE static void rebuild_dict(PyDict *dict) {
-    long length = dict->length, size = 8, shift = 29;
-    long capacity = length < 3 ? 5 : length < 1024 ? 2 * length : length + length / 2;
+    long length = dict->length, size = FEWEST_BUCKETS, shift = LARGEST_SHIFT;
+    long capacity = length < 3 ? FEWEST_ENTRIES : length < 1024 ? 2 * length : length + length / 2;
     for (; 2 * size < 3 * capacity; size *= 2)
         shift--;
     long has_gaps = dict->used > length, keeps_buckets = !has_gaps && size == dict->mask + 1;
@@ -69,8 +71,22 @@ INLINE PyEntry *remember_entry(PyDict *dict, PyValue key, PyEntry *entry) {
     return entry;
 }
 
+// Most dicts never outgrow their first table, so making it is kept short.
+INLINE void make_first_table(PyDict *dict) {
+    unsigned *buckets = py_allocate(PY_HOLDS_BYTES, FEWEST_BUCKETS * sizeof *buckets);
+    dict->entries = py_allocate(PY_HOLDS_VALUES, FEWEST_ENTRIES * sizeof(PyEntry));
+    WORD_AT(buckets) = WORD_AT(buckets + 2) = WORD_AT(buckets + 4) = WORD_AT(buckets + 6) = 0;
+    dict->buckets = buckets;
+    dict->capacity = FEWEST_ENTRIES;
+    dict->mask = FEWEST_BUCKETS - 1;
+    dict->shift = LARGEST_SHIFT;
+}
+
 RARE static unsigned *make_room_for(PyDict *dict, unsigned long hash) {
-    rebuild_dict(dict);
+    if (dict->capacity == 0)
+        make_first_table(dict);
+    else
+        rebuild_dict(dict);
     return free_bucket(dict->buckets, hash >> dict->shift, dict->mask);
 }
 

@@ -191,6 +191,7 @@ PyFunction *py_function_new(const PyFunction *model, long cell_count);
 // A variable that closures share, as yet PY_ABSENT.
 PyValue *py_cell_new(void);
 PyValue py_call(PyValue callee, PyValue *arguments, long count, const char *const *keywords);
+PyValue py_call_one(PyValue callee, PyValue argument);
 
 // ---- Classes and attributes. A class statement is py_class_new, then py_set_attribute on the class
 // for each name that its body binds. Private `__names` arrive already mangled.

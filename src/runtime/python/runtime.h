@@ -199,7 +199,6 @@ PyValue py_call_function(PyFunction *function, PyValue *arguments, long count,
                          const char *const *keywords);
 // The arguments are known to suit it, and the rest of its parameters are optional.
 PyValue py_invoke_builtin(PyFunction *function, PyValue *arguments, long count);
-PyValue py_call_one(PyValue callee, PyValue argument);
 PyValue py_construct(PyClass *type, PyValue *arguments, long count, const char *const *keywords);
 PyValue py_method_new(PyFunction *function, PyValue self);
 // For a name that is known only at run time.
