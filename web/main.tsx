@@ -13,9 +13,12 @@ followAddress().then(() => {
   render(<App />, document.getElementById("app") as HTMLElement);
 });
 
-// The service worker downloads the whole site, which must not hold up what is needed first.
+// The service worker downloads the whole site, which must hold up neither the first views nor a
+// run that follows at once.
+const FIRST_RUN_MILLISECONDS = 2000;
 const stopWaiting = compiled.subscribe((answer) => {
   if (!answer) return;
   stopWaiting();
-  if (import.meta.env.PROD) navigator.serviceWorker?.register("sw.js").catch(console.warn);
+  const register = () => navigator.serviceWorker?.register("sw.js").catch(console.warn);
+  if (import.meta.env.PROD) setTimeout(register, FIRST_RUN_MILLISECONDS);
 });

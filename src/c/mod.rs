@@ -63,7 +63,10 @@ pub fn compile(
     let later = if has_errors(&found) { &mut misleading } else { &mut found };
     let ast = parse::parse(&tokens, options.dialect, names, later);
     views::fill(inspection, &tokens, &ast, files, names);
+    // Each stage's input is freed once it is used, so that the next stage can have its memory.
+    drop(tokens);
     let program = check::check(&ast, *options, files, names, inspection, later);
+    drop(ast);
 
     keep_within_limit(&mut found);
     sort_by_place(&mut found);

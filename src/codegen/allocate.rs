@@ -12,7 +12,6 @@ use super::coalesce::{Group, Partners, coalesce, find_partners};
 use super::code::{Code, Framing, Operand, Temp};
 use super::frame::{Frame, SlotKind};
 use super::liveness::{Liveness, heaviest_first};
-use super::shrink_wrap::opens_frame;
 use super::target::{Register, RegisterSet, Target};
 use cranelift_entity::SecondaryMap;
 use smallvec::SmallVec;
@@ -34,7 +33,7 @@ pub fn allocate(code: &mut Code, target: &Target) -> Homes {
     let openers = code
         .flow
         .iter()
-        .filter(|&&label| code[label].framing == Framing::Full && opens_frame(code, label));
+        .filter(|&&label| code[label].framing == Framing::Full && code.opens_frame(label));
     let mut allocator = Allocator {
         code,
         target,

@@ -262,6 +262,15 @@ pub struct Code {
 }
 
 impl Code {
+    pub fn is_framed(&self, label: Label) -> bool {
+        self[label].framing != Framing::None
+    }
+
+    /// Whether the frame opens as this block starts.
+    pub fn opens_frame(&self, label: Label) -> bool {
+        self.is_framed(label) && self[label].predecessors.iter().all(|&from| !self.is_framed(from))
+    }
+
     pub fn entry(&self) -> Label {
         self.flow[0]
     }

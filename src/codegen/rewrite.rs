@@ -7,7 +7,6 @@
 use super::allocate::Homes;
 use super::code::{Code, Framing, Inst, Label, Op, Operand, Temp};
 use super::moves::{self, Moves};
-use super::shrink_wrap::opens_frame;
 use super::target::{Register, Target};
 use crate::ir::Value;
 use cranelift_entity::SecondaryMap;
@@ -41,7 +40,7 @@ pub fn rewrite(code: &mut Code, homes: &Homes, target: &Target) {
             saved: std::mem::take(&mut at_start[label]),
             source: None,
         };
-        if opens_frame(code, label) {
+        if code.opens_frame(label) {
             rewriter.source = insts[0].source.filter(|_| index > 0);
             rewriter.open_frame();
         }

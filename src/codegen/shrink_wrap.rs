@@ -21,10 +21,6 @@ pub fn shrink_wrap(code: &mut Code) {
     copy_values_into_frame(code);
 }
 
-fn is_framed(code: &Code, label: Label) -> bool {
-    code[label].framing != Framing::None
-}
-
 fn choose_framed_blocks(code: &mut Code) {
     let mut pending = Vec::new();
     for &label in &code.flow {
@@ -62,7 +58,7 @@ fn lighten_rare_paths(code: &mut Code) {
         let mut region = Vec::new();
         let mut pending = vec![code.flow[index]];
         while let Some(label) = pending.pop() {
-            if is_framed(code, label) && !std::mem::replace(&mut is_seen[label], true) {
+            if code.is_framed(label) && !std::mem::replace(&mut is_seen[label], true) {
                 region.push(label);
                 pending.extend(code[label].predecessors.iter().chain(&code[label].successors));
             }
@@ -77,16 +73,11 @@ fn lighten_rare_paths(code: &mut Code) {
     code.layout = [others, light].concat();
 }
 
-/// Whether the frame opens as this block starts.
-pub fn opens_frame(code: &Code, label: Label) -> bool {
-    is_framed(code, label) && code[label].predecessors.iter().all(|&from| !is_framed(code, from))
-}
-
 /// For each block, the one that opened its frame, if that is the same on every path.
 fn find_openers(code: &Code) -> SecondaryMap<Label, Option<Label>> {
     let mut openers: SecondaryMap<Label, Option<Label>> = SecondaryMap::new();
     for &label in code.flow.iter().filter(|&&label| code[label].framing == Framing::Full) {
-        openers[label] = match opens_frame(code, label) {
+        openers[label] = match code.opens_frame(label) {
             true => Some(label),
             false => openers[code[label].predecessors[0]],
         };

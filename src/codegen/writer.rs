@@ -196,7 +196,7 @@ pub fn signed_offset(offset: i64) -> impl Display {
 /// Small numbers read best in decimal, and bit patterns in hexadecimal.
 pub fn number(value: i64) -> impl Display {
     fmt::from_fn(move |out| match value.unsigned_abs() >> 53 {
-        0 => value.fmt(out),
+        0 => out.write_str(itoa::Buffer::new().format(value)),
         _ => write!(out, "{value:#x}"),
     })
 }

@@ -4,8 +4,7 @@
 //! dominator is the nearest common ancestor of its predecessors, repeated until nothing changes.
 
 use super::{Block, Function};
-use cranelift_entity::SecondaryMap;
-use smallvec::SmallVec;
+use cranelift_entity::{EntityRef, SecondaryMap};
 
 #[derive(Clone, Debug)]
 pub struct Cfg {
@@ -13,26 +12,71 @@ pub struct Cfg {
     pub order: Vec<Block>,
     /// One more than a block's index in `order`; 0 if it is unreachable.
     rank: SecondaryMap<Block, u32>,
-    predecessors: SecondaryMap<Block, SmallVec<[Block; 4]>>,
+    predecessors: Neighbours,
+}
+
+/// A list of blocks for each block, all in one array.
+#[derive(Clone, Debug)]
+struct Neighbours {
+    all: Vec<Block>,
+    /// Where each block's list starts and ends.
+    bounds: Vec<(u32, u32)>,
+}
+
+impl Neighbours {
+    fn of(&self, block: Block) -> &[Block] {
+        let (start, end) = self.bounds.get(block.index()).copied().unwrap_or_default();
+        &self.all[start as usize..end as usize]
+    }
+
+    fn successors(function: &Function) -> Neighbours {
+        let mut all = Vec::with_capacity(2 * function.layout.len());
+        let mut bounds = vec![(0, 0); function.blocks.len()];
+        for &block in &function.layout {
+            let start = all.len() as u32;
+            function[function.terminator(block)].op.for_each_successor(|next| all.push(next));
+            bounds[block.index()] = (start, all.len() as u32);
+        }
+        Neighbours { all, bounds }
+    }
+
+    /// Turns round the edges that leave the given blocks, and keeps each once.
+    fn reversed(&self, blocks: &[Block]) -> Neighbours {
+        let mut bounds = vec![(0, 0); self.bounds.len()];
+        self.all.iter().for_each(|next| bounds[next.index()].1 += 1);
+        let mut start = 0;
+        for bound in &mut bounds {
+            (*bound, start) = ((start, start), start + bound.1);
+        }
+        let mut all = self.all.clone();
+        for &block in blocks {
+            for next in self.of(block) {
+                let (start, end) = &mut bounds[next.index()];
+                if start == end || all[*end as usize - 1] != block {
+                    all[*end as usize] = block;
+                    *end += 1;
+                }
+            }
+        }
+        Neighbours { all, bounds }
+    }
 }
 
 impl Cfg {
     pub fn new(function: &Function) -> Cfg {
-        let capacity = function.blocks.len();
         let mut order = Vec::with_capacity(function.layout.len());
-        let mut rank = SecondaryMap::with_capacity(capacity);
+        let mut rank = SecondaryMap::new();
+        rank.resize(function.blocks.len());
         // Reading the terminators in layout order is much kinder to the cache than as the walk goes.
-        let mut successors: SecondaryMap<Block, SmallVec<_>> =
-            SecondaryMap::with_capacity(capacity);
-        function.layout.iter().for_each(|&block| successors[block] = function.successors(block));
+        let successors = Neighbours::successors(function);
         // They are visited last first, which puts a branch's first target next in the order.
-        let mut path = vec![(function.entry(), successors[function.entry()].iter())];
+        let mut path = vec![(function.entry(), successors.of(function.entry()).iter())];
         rank[function.entry()] = 1;
         while let Some((block, unvisited)) = path.last_mut() {
             match unvisited.next_back() {
                 Some(&next) if rank[next] == 0 => {
                     rank[next] = 1;
-                    path.push((next, successors[next].iter()));
+                    path.push((next, successors.of(next).iter()));
                 }
                 Some(_) => {}
                 None => {
@@ -42,17 +86,8 @@ impl Cfg {
             }
         }
         order.reverse();
-        let mut predecessors: SecondaryMap<Block, SmallVec<_>> =
-            SecondaryMap::with_capacity(capacity);
-        for (position, &block) in (1..).zip(&order) {
-            rank[block] = position;
-            for &next in &successors[block] {
-                if predecessors[next].last() != Some(&block) {
-                    predecessors[next].push(block);
-                }
-            }
-        }
-        Cfg { order, rank, predecessors }
+        (1..).zip(&order).for_each(|(position, &block)| rank[block] = position);
+        Cfg { predecessors: successors.reversed(&order), order, rank }
     }
 
     pub fn is_reachable(&self, block: Block) -> bool {
@@ -66,11 +101,11 @@ impl Cfg {
 
     /// The reachable predecessors, each once, by rank.
     pub fn predecessors(&self, block: Block) -> &[Block] {
-        &self.predecessors[block]
+        self.predecessors.of(block)
     }
 
     pub fn has_edge(&self, from: Block, to: Block) -> bool {
-        self.predecessors[to].binary_search_by_key(&self.rank[from], |&at| self.rank[at]).is_ok()
+        self.predecessors(to).binary_search_by_key(&self.rank[from], |&at| self.rank[at]).is_ok()
     }
 }
 

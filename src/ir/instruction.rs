@@ -228,9 +228,13 @@ impl Op {
     /// The blocks that a terminator may go to, one for each edge.
     pub fn successors(&self) -> SmallVec<[Block; 2]> {
         let mut targets = SmallVec::new();
-        let mut visit = |target: &Block| targets.push(*target);
-        visit_successors!(self, visit);
+        self.for_each_successor(|target| targets.push(target));
         targets
+    }
+
+    pub fn for_each_successor(&self, mut take: impl FnMut(Block)) {
+        let mut visit = |target: &Block| take(*target);
+        visit_successors!(self, visit);
     }
 
     pub fn map_successors(&mut self, mut replace: impl FnMut(Block) -> Block) {

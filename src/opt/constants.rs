@@ -7,8 +7,8 @@
 use super::edit::{self, Replacements};
 use super::evaluate::{destination, evaluate};
 use crate::ir::{Block, Function, Module, Op, Value};
-use cranelift_entity::SecondaryMap;
 use cranelift_entity::packed_option::PackedOption;
+use cranelift_entity::{EntityList, ListPool, SecondaryMap};
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
@@ -32,7 +32,8 @@ struct Solver {
     knowledge: SecondaryMap<Value, Knowledge>,
     homes: SecondaryMap<Value, PackedOption<Block>>,
     /// The instructions to look at again when a value changes. A phi joins once its edge is taken.
-    users: SecondaryMap<Value, SmallVec<[Value; 4]>>,
+    users: SecondaryMap<Value, EntityList<Value>>,
+    lists: ListPool<Value>,
     /// The phi entries of each edge that has not been taken yet.
     closed_edges: FxHashMap<(Block, Block), SmallVec<[Flow; 2]>>,
     is_reached: SecondaryMap<Block, bool>,
@@ -66,8 +67,8 @@ impl Solver {
         self.new_blocks.push(function.entry());
         loop {
             if let Some(value) = self.changed.pop() {
-                for index in 0..self.users[value].len() {
-                    let user = self.users[value][index];
+                for index in 0..self.users[value].len(&self.lists) {
+                    let user = self.users[value].as_slice(&self.lists)[index];
                     match function[user].op {
                         Op::Phi(_) => self.meet(user, self.of(function, value)),
                         _ => self.visit(function, user),
@@ -87,7 +88,7 @@ impl Solver {
 
     fn watch(&mut self, operand: Value, user: Value) {
         if self.homes[operand].is_some() && self.knowledge[operand] != Knowledge::Varies {
-            self.users[operand].push(user);
+            self.users[operand].push(user, &mut self.lists);
         }
     }
 

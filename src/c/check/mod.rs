@@ -84,7 +84,9 @@ pub fn check(
     inspection: &mut Inspection,
     diagnostics: &mut Vec<Diagnostic>,
 ) -> Program {
-    let program = Program { types: Types::new(names), ..Program::default() };
+    let mut program = Program { types: Types::new(names), ..Program::default() };
+    // Conversions add to the written expressions. Growing by doubling would waste as much again.
+    program.exprs.reserve(ast.exprs.len() * 3 / 2);
     let mut checker = Checker::new(ast, options, files, names, inspection, diagnostics, program);
     checker.translation_unit();
     checker.finish_variables();

@@ -14,7 +14,7 @@ pub fn name(register: Register) -> impl Display {
     fmt::from_fn(move |out| match register {
         FP => out.write_str("FP"),
         SP => out.write_str("SP"),
-        Register(number) => out.write_str("R").and_then(|()| number.fmt(out)),
+        Register(index) => out.write_str("R").and_then(|()| number(index.into()).fmt(out)),
     })
 }
 
@@ -98,13 +98,15 @@ impl Display for Spelled<'_> {
                 Some(symbol) => {
                     write!(out, "{}{}", self.names[symbol], signed_offset(offset.into()))?
                 }
-                None if offset != 0 || is_absolute => offset.fmt(out)?,
+                None if offset != 0 || is_absolute => number(offset.into()).fmt(out)?,
                 None => {}
             }
             return if is_absolute {
                 Ok(())
             } else {
-                write!(out, "[{}]", Spelled { at: None, ..*self })
+                out.write_str("[")?;
+                Spelled { at: None, ..*self }.fmt(out)?;
+                out.write_str("]")
             };
         }
         match self.operand {
