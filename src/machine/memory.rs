@@ -15,7 +15,7 @@ pub(super) const SLACK: u64 = 4096;
 
 /// The room that is set aside at first. Outgrowing it may move the bytes, and then all translated
 /// code has to be made again, so the next size is the largest.
-const FIRST_CAPACITY: usize = 40 << 20;
+const FIRST_CAPACITY: usize = 32 << 20;
 
 /// Where each part of a program lies, in order of address.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -51,7 +51,7 @@ fn zeros(size: usize) -> Vec<u8> {
 #[cfg(target_arch = "wasm32")]
 fn zeros(size: usize) -> Vec<u8> {
     // Later allocations go in this gap, so the bytes stay last in memory, where they can grow.
-    let _gap = claim(16 << 20);
+    let _gap = claim(8 << 20);
     let used_before = core::arch::wasm32::memory_size::<0>() << 16;
     let mut bytes = Vec::<u8>::with_capacity(capacity_for(size));
     // The allocator may have left a record just past the old end of memory.

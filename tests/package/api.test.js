@@ -53,6 +53,11 @@ test("runs at the same time keep apart, and characters survive between slices", 
     assert.ok(results[index].stdout === word.repeat(200000));
 });
 
+test("output keeps a leading byte-order mark, and marks a character that is cut short", async () => {
+  const source = '#include <stdio.h>\nint main(void) { fputs("\\357\\273\\277a\\303", stdout); }';
+  assert.equal((await run(source, { language: "c" })).stdout, "\ufeffa\ufffd");
+});
+
 test("a bad option is refused by name", async () => {
   const refusal = (name) => ({ name: "TypeError", message: new RegExp(name) });
   await assert.rejects(run("", {}), refusal("language"));
