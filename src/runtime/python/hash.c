@@ -1,5 +1,5 @@
 // Hashes. Equal values must hash alike, so a number's hash is its value modulo the prime 2^61 - 1,
-// whatever its type. Numbers and tuples hash as in CPython, which puts their sets in the same order.
+// whatever its type. Numbers and tuples hash as in CPython, so their sets have its order.
 #include "runtime.h"
 
 struct PyHashedTuple py_last_hashed;
@@ -77,7 +77,8 @@ OUT_OF_LINE static long hash_instance(PyValue instance) {
                 py_raise_message(&py_TypeError, "__hash__ method should return an integer");
             return signed_hash(hash.payload, 0);
         }
-        if (type->special_methods[SPECIAL_HASH].tag | type->special_methods[SPECIAL_COMPARE + PY_EQUAL].tag)
+        if (type->special_methods[SPECIAL_HASH].tag |
+            type->special_methods[SPECIAL_COMPARE + PY_EQUAL].tag)
             py_unhashable(instance);
     }
     return instance.payload >> 4;
@@ -89,7 +90,8 @@ OUT_OF_LINE long py_hash_of(PyValue value) {
     if (value.tag <= PY_INT)
         return py_hash_integer(value.payload);
     if (value.tag == PY_OBJECT)
-        return operations_of(value)->hash ? operations_of(value)->hash(value) : hash_instance(value);
+        return operations_of(value)->hash ? operations_of(value)->hash(value)
+                                          : hash_instance(value);
     if (value.tag == PY_FLOAT)
         return hash_float(value.payload);
     return value.tag == PY_RANGE ? AS_RANGE(value)->length : py_unhashable(value);

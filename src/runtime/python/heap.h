@@ -58,7 +58,7 @@ typedef struct {
     unsigned long lowest, highest; // no object lies outside these addresses
     long size;                     // of all pages and large objects
     long live_size;                // of what the last collection kept
-    long marking_work;              // what that cost, as so many bytes of small objects
+    long marking_work;             // what that cost, as so many bytes of small objects
     long is_short_of_memory;
     long collections;
     long *stack_bottom;
@@ -80,7 +80,8 @@ static inline PyPage **py_bucket_of(unsigned long address) {
 __attribute__((always_inline)) static inline void *py_allocate(long contents, unsigned long size) {
     if (size <= PY_SMALL_CELL) {
         unsigned long cell_size = (size + 15) & -16;
-        PyPool *pool = (PyPool *)((char *)py_heap.pools[contents] + cell_size * (sizeof *pool / 16));
+        PyPool *pool =
+            (PyPool *)((char *)py_heap.pools[contents] + cell_size * (sizeof *pool / 16));
         char *cell = pool->next;
         if (cell < pool->end) {
             pool->next = cell + cell_size;

@@ -20,10 +20,10 @@ int py_main(int argc, char **argv, const PyProgram *program);
 // A test sets this to collect garbage at every allocation.
 extern long py_collect_always;
 
-// ---- Frames. The module runs at depth 0. A function runs at its caller's depth plus one, and calls
-// py_raise_recursion if that is PY_MAX_DEPTH. Before anything that may raise or call, `py_depth`
-// must be the running function's depth and `py_lines[py_depth]` its line. The runtime leaves
-// `py_depth` as it found it, except when it raises: `except` and `finally` must restore it.
+// ---- Frames. The module runs at depth 0. A function runs at its caller's depth plus one, and
+// calls py_raise_recursion if that is PY_MAX_DEPTH. Before anything that may raise or call,
+// `py_depth` must be the running function's depth and `py_lines[py_depth]` its line. The runtime
+// leaves `py_depth` as it found it, except when it raises: `except` and `finally` must restore it.
 
 #define PY_MAX_DEPTH 1000
 extern long py_depth;
@@ -193,8 +193,8 @@ PyValue *py_cell_new(void);
 PyValue py_call(PyValue callee, PyValue *arguments, long count, const char *const *keywords);
 PyValue py_call_one(PyValue callee, PyValue argument);
 
-// ---- Classes and attributes. A class statement is py_class_new, then py_set_attribute on the class
-// for each name that its body binds. Private `__names` arrive already mangled.
+// ---- Classes and attributes. A class statement is py_class_new, then py_set_attribute on the
+// class for each name that its body binds. Private `__names` arrive already mangled.
 
 // `base` may be PY_ABSENT. `slots` lists the names that methods assign on `self`, then NULL. Any
 // other attribute works too, only more slowly.
@@ -218,7 +218,8 @@ PyValue py_get_attribute_or(PyValue object, PySite *site, PyValue fallback);
 // `arguments[0].name(...)`, on any type. `count` includes that first argument.
 PyValue py_call_method(PySite *site, PyValue *arguments, long count, const char *const *keywords);
 // `super().name(...)` and `super().name`, in a method of `type`.
-PyValue py_call_super(PyClass *type, PySite *site, PyValue *arguments, long count, const char *const *keywords);
+PyValue py_call_super(PyClass *type, PySite *site, PyValue *arguments, long count,
+                      const char *const *keywords);
 PyValue py_get_super_attribute(PyClass *type, PySite *site, PyValue self);
 
 #endif
