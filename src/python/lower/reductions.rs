@@ -106,7 +106,7 @@ impl Lowering<'_, '_> {
     ) -> Operand {
         let (ty, absent) = (self.facts.types[call], self.absent());
         let slots = ["best.addr", "best_rank.addr"].map(|name| self.slot(Type::DYNAMIC, name));
-        slots.iter().for_each(|&slot| _ = self.store(absent.value, slot));
+        slots.iter().for_each(|&slot| self.store(absent.value, slot));
         let beats = if name == "min" { Comparison::Less } else { Comparison::Greater };
         let consider = |this: &mut Self, item: Operand, rank: Operand| {
             let [later, better, next] = ["later", "better", "next"].map(|name| this.block(name));
