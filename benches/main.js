@@ -5,8 +5,8 @@
 // The parts are listed at the end of this file. docs/performance.md gives the method.
 
 import { execFileSync } from "node:child_process";
-import { readdirSync, readFileSync } from "node:fs";
-import { cpus } from "node:os";
+import { mkdtempSync, readdirSync, readFileSync } from "node:fs";
+import { cpus, tmpdir } from "node:os";
 import { join } from "node:path";
 import { parseArgs } from "node:util";
 import { fail, read, root, run, which } from "../scripts/shell.js";
@@ -176,12 +176,12 @@ async function c() {
 
 async function simulator() {
   const nasm = which("nasm") ?? fail("Timing v86 needs nasm.");
+  const binary = join(mkdtempSync(join(tmpdir(), "landingpad-")), "x86.bin");
   const rows = [];
   for (const name of ["loop", "fib"]) {
     const folder = join(root, "benches/simulator");
-    const flags = [`-D${name.toUpperCase()}`, "x86.nasm", "-o", join(root, "target/x86.bin")];
-    execFileSync(nasm, flags, { cwd: folder });
-    const image = [...readFileSync(join(root, "target/x86.bin"))];
+    execFileSync(nasm, [`-D${name.toUpperCase()}`, "x86.nasm", "-o", binary], { cwd: folder });
+    const image = [...readFileSync(binary)];
     const source = readFileSync(join(folder, `${name}.asm`), "utf8");
     const program = { name, expected: readFileSync(join(folder, `${name}.asm.out`), "utf8") };
     const peer = await measure(program, () => call("v86", image));
