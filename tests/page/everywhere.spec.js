@@ -34,7 +34,9 @@ for (const language of ["c", "cmm", "python", "asm"]) {
     await context.close();
 
     expect(fetched.join()).toContain("core-");
-    expect(fetched.join()).not.toMatch(/optimiser-|debugger-|extras-|reports-/);
+    expect(fetched.join()).not.toMatch(/optimiser-|debugger-|reports-/);
+    // Only assembly opens on the listing pane.
+    expect(fetched.join().includes("extras-")).toBe(language === "asm");
     const files = fetched.map((path) => readFileSync(`.${path.replace(/\/$/, "/index.html")}`));
     const bytes = files.reduce((sum, file) => sum + gzipSync(file).length, 0);
     expect(bytes, fetched.join("\n")).toBeLessThan(900_000);
