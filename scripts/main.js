@@ -9,7 +9,7 @@ import {
   installWasmTarget,
   WASM_TARGET,
 } from "./install.js";
-import { fail, root, run } from "./shell.js";
+import { fail, root, run, runTogether } from "./shell.js";
 import { buildDevelopmentWasm, buildWasm } from "./wasm.js";
 
 const [name = "", ...rest] = process.argv.slice(2);
@@ -54,8 +54,9 @@ const commands = {
   },
   async test() {
     installTestPrograms();
-    await build();
-    run("cargo", ["test"]);
+    installWasmTarget();
+    // The shipped wasm takes minutes to build, on one core.
+    await runTogether(["npm", ["run", "build"]], ["cargo", ["test"]]);
     testWasm();
     run("node", ["--test", "tests/package/"]);
     run("npx", ["playwright", "test"]);

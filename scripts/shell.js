@@ -1,6 +1,7 @@
 // Runs other programs from the project's root, and stops at the first that fails.
 
-import { spawnSync } from "node:child_process";
+import { spawn, spawnSync } from "node:child_process";
+import { once } from "node:events";
 import { existsSync } from "node:fs";
 import { homedir } from "node:os";
 import { delimiter, join } from "node:path";
@@ -23,21 +24,44 @@ export function fail(message) {
 }
 
 /**
+ * Announces a command, and gives the options to spawn it with.
  * @param {string} command
  * @param {string[]} args
  * @param {Record<string, string>} [env]
+ * @returns {import("node:child_process").SpawnOptions}
  */
-export function run(command, args, env = {}) {
+function prepare(command, args, env = {}) {
   console.error(`\n> ${command} ${args.join(" ")}`);
-  const { status, error } = spawnSync(command, args, {
+  return {
     cwd: root,
     // Progress goes to stderr, since `npm pack` prints its result on stdout.
     stdio: ["inherit", 2, 2],
     env: { ...process.env, ...env },
     // On Windows, npm and npx are batch files.
     shell: windows && ["npm", "npx"].includes(command),
-  });
+  };
+}
+
+/**
+ * @param {string} command
+ * @param {string[]} args
+ * @param {Record<string, string>} [env]
+ */
+export function run(command, args, env) {
+  const { status, error } = spawnSync(command, args, prepare(command, args, env));
   if (status !== 0) fail(`${command} failed${error ? `: ${error.message}` : ""}`);
+}
+
+/**
+ * Runs commands side by side. All of them finish, even if one fails.
+ * @param {[command: string, args: string[]][]} commands
+ */
+export async function runTogether(...commands) {
+  const endings = await Promise.all(
+    commands.map(([command, args]) => once(spawn(command, args, prepare(command, args)), "exit")),
+  );
+  const failed = commands.find((_, index) => endings[index]?.[0] !== 0);
+  if (failed) fail(`${failed.flat().join(" ")} failed`);
 }
 
 /**
