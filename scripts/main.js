@@ -20,9 +20,9 @@ async function build() {
   run("npx", ["vite", "build"]);
 }
 
+const WASM_TESTS = ["test", "--target", WASM_TARGET, "--test", "wasm"];
+
 function testWasm() {
-  installWasmTarget();
-  const args = ["test", "--target", WASM_TARGET, "--test", "wasm"];
   const env = {
     CARGO_TARGET_WASM32_UNKNOWN_UNKNOWN_RUNNER: join(
       installWasmBindgen(),
@@ -31,8 +31,8 @@ function testWasm() {
     WASM_BINDGEN_TEST_TIMEOUT: "300",
     WASM_BINDGEN_TEST_WEBDRIVER_JSON: join(root, "tests/wasm/webdriver.json"),
   };
-  run("cargo", args, env);
-  run("cargo", args, {
+  run("cargo", WASM_TESTS, env);
+  run("cargo", WASM_TESTS, {
     ...env,
     WASM_BINDGEN_USE_DEDICATED_WORKER: "1",
     CHROMEDRIVER: "chromedriver",
@@ -55,11 +55,11 @@ const commands = {
   async test() {
     installTestPrograms();
     installWasmTarget();
-    // The shipped wasm takes minutes to build, on one core.
+    // Building the site and testing the page each take minutes, and leave a core idle.
     await runTogether(["npm", ["run", "build"]], ["cargo", ["test"]]);
+    await runTogether(["npx", ["playwright", "test"]], ["cargo", [...WASM_TESTS, "--no-run"]]);
     testWasm();
     run("node", ["--test", "tests/package/"]);
-    run("npx", ["playwright", "test"]);
   },
   async lint() {
     installNpmPackages();
